@@ -69,8 +69,9 @@ class Measurement:
 def measure(task: tuple[int, Scenario], detail: bool, **options: Any) -> Measurement:
     """The figures of a (stream of dice, scenario) pair, played with `play`'s options."""
     stream, scenario = task
-    run = play(scenario.battle, max_rounds=scenario.max_rounds, stream=(stream,), **options)
-    allow_for_remote(run, scenario.battle)
+    battle, max_rounds = scenario.battle, scenario.max_rounds
+    run = play(battle, max_rounds=max_rounds, stream=(stream,), detail=detail, **options)
+    allow_for_remote(run, battle)
     lengths: defaultdict[int, float] = defaultdict(float)
     causes: defaultdict[str, float] = defaultdict(float)
     for ending, weight in sorted(run.tally.endings.items()):

@@ -47,6 +47,7 @@ def play(
     jobs: int | None = None,
     precision: float | None = None,
     progress: Callable[[int, int], None] | None = None,
+    detail: bool = True,
     individuals: bool = False,
     priced: Mapping[Force, Priced] | None = None,
 ) -> Run:
@@ -54,10 +55,11 @@ def play(
 
     Each `stream` has its own dice under one seed. With a `precision`, sampling stops as soon as
     every outcome's 95% interval is that tight. With `individuals`, their fates are tallied too,
-    as are the points lost of units that are `priced`.
+    as are the points lost of units that are `priced`. Without `detail` only the endings are, and
+    they are the same as with it.
     """
     check_options(method, trials, seed, jobs, precision)
-    scorer = Scorer(Tables(battle), individuals=individuals, priced=priced)
+    scorer = Scorer(Tables(battle), detail=detail, individuals=individuals, priced=priced)
     chain = _chain(scorer, max_rounds, method, trials)
 
     def advanced(share: float) -> None:
@@ -154,9 +156,11 @@ def allow_for_remote(run: Run, battle: Ruleset) -> None:
     if run.trials is not None:
         return
     tally, winners = run.tally, battle.remote_winners()
-    last = max(number for totals in tally.strengths.values() for number, _, _ in totals)
+    last, unfinished = tally.stopped
     opener = next(iter(tally.endings)).opener
-    if last and (unfinished := _stop_unfinished(tally, last)):
+    if last:
+        _stop_strengths(tally, last)
+    if last and unfinished:
         tally.endings[Ending(UNDECIDED, last, opener, OUT_OF_ROUNDS)] += unfinished
     if winners is None or not last:
         return
@@ -172,16 +176,8 @@ def allow_for_remote(run: Run, battle: Ruleset) -> None:
             totals[1, strength, True] += TRACE
 
 
-def _stop_unfinished(tally: Tally, last: int) -> float:
-    """The weight that was still fighting when solving stopped, now counted as having ended."""
-    most = 0.0
+def _stop_strengths(tally: Tally, last: int) -> None:
+    """Count the battles that were still fighting when solving stopped as having ended."""
     for totals in tally.strengths.values():
-        fighting = {
-            strength: weight - totals.get((last, strength, True), 0.0)
-            for (number, strength, final), weight in totals.items()
-            if number == last and not final
-        }
-        # Rounding can hide it from a force whose strength is the same either way.
-        most = max(most, sum(fighting.values()))
-        totals.update({(last, s, True): totals[last, s, False] for s in fighting})
-    return most
+        present = [strength for number, strength, final in totals if number == last and not final]
+        totals.update({(last, s, True): totals[last, s, False] for s in present})

@@ -38,16 +38,17 @@ _BY_WHO_STANDS = np.array([MUTUAL, 0, 1, FIGHTING])
 
 
 class Scorer:
-    """Decides how battles have ended, and adds them to a tally."""
+    """Decides how battles have ended, and adds them to a tally: without `detail`, only endings."""
 
     def __init__(
         self,
         tables: Tables,
         *,
+        detail: bool = True,
         individuals: bool = False,
         priced: Mapping[Force, Priced] | None = None,
     ) -> None:
-        self.tables = tables
+        self.tables, self.detail = tables, detail
         self._causes = Space()
         self._causes.id(OUT_OF_ROUNDS)
         self._draws = Grid([tables.states], self._drawn)

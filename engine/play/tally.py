@@ -87,6 +87,8 @@ class Tally:
         default_factory=lambda: defaultdict(float)
     )
     copies: set[Force] = field(default_factory=set)  # those who are one of several alike
+    # The round after which a chain was followed no further, and the weight then still fighting.
+    stopped: tuple[int, float] = (0, 0.0)
 
     def merge(self, other: "Tally") -> None:
         """Add another tally to this one."""
@@ -107,7 +109,7 @@ class Tally:
 
     def in_order(self) -> "Tally":
         """The same totals in a fixed order, whichever blocks met them first, less any zeros."""
-        ordered = Tally(strengths=self.strengths, figures=self.figures)
+        ordered = Tally(strengths=self.strengths, figures=self.figures, stopped=self.stopped)
         ordered.standing, ordered.standing_in_wins = self.standing, self.standing_in_wins
         ordered.fates, ordered.befallen, ordered.copies = self.fates, self.befallen, self.copies
         ordered.endings.update(sorted(item for item in self.endings.items() if item[1]))

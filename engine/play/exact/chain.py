@@ -128,12 +128,13 @@ class Chain:
         if self.tables.scripts.has_events:  # a stalemate's notes are counted to the last round
             over = over[stuck(self.tables, self.ids[:, over], silent=True)]
         self.fates[over] = self._last_fates[over]
-        self._index_strengths()
         width = len(self._forgotten.columns)
         self.tables.budget.require(count * width <= MAX_CELLS)
         self.tables.budget.spend(self._moves.nnz * width * min(self.max_rounds, _USUAL_ROUNDS))
-        moves_made = self.max_rounds + len(self.tables.opening)
-        self._forgotten.follow(self._moves, self.fates == FIGHTING, moves_made)
+        if self.scorer.detail:
+            self._index_strengths()
+            moves_made = self.max_rounds + len(self.tables.opening)
+            self._forgotten.follow(self._moves, self.fates == FIGHTING, moves_made)
 
     def _index_strengths(self) -> None:
         """Build the matrix that turns the weight of each state into that of each strength."""
@@ -146,6 +147,8 @@ class Chain:
         self._by_strength = matrix(entries, (len(self._strengths), count))
 
     def _tally_strengths(self, tally: Tally, number: int, final: bool, weights: Weights) -> None:
+        if not self.scorer.detail:
+            return
         self.scorer.survival.tally_round(tally, number, final, self.ids, weights)
         self.scorer.individuals.tally_round(tally, number, final, self.ids, weights)
         sums = np.asarray(self._by_strength @ weights)
@@ -197,7 +200,7 @@ class Chain:
         moves = self._moves
         reach = np.concatenate([[0], np.cumsum(np.rint(moves.data * _SCALE).astype(np.int64))])
         histories = None
-        if self._events.nnz:
+        if self._events.nnz and self.scorer.detail:
             histories = EventHistories(self.tables, self._events, self._state_of_row)
 
         def split_trials(weights: Weights) -> Weights:
@@ -265,6 +268,7 @@ class Chain:
             final[ended] += present[ended]
             weights[ended] = 0
             if weights.sum() < NEGLIGIBLE:
+                tally.stopped = number, float(weights.sum())
                 break
             if advanced and number and number % _ROUNDS_A_REPORT == 0:
                 advanced(number / self.max_rounds)
@@ -274,6 +278,8 @@ class Chain:
                 weights[self._starts] = 0
             visits += weights[:, 0] + weights[:, 1]
             weights[:count], weights[count:] = advance(weights), 0
+        if not self.scorer.detail:
+            return tally
         ended = np.flatnonzero(final)
         forgotten = (self._forgotten, ended) if self._forgotten.columns else None
         self.scorer.tally_aftermath(

@@ -59,7 +59,7 @@ class BlockPlayer:
         self._max_rounds, self._blocks = max_rounds, blocks
         self._name, self._battle = uuid.uuid4(), b""
         self._thread = threading.get_ident()
-        self._individuals = scorer.individuals.wanted
+        self._detail, self._individuals = scorer.detail, scorer.individuals.wanted
 
     def _pickled(self) -> bytes:
         if self._sampler and not self._battle:
@@ -75,7 +75,7 @@ class BlockPlayer:
         if sampler is None or self._thread != threading.get_ident():
             if getattr(_kept, "name", None) != self._name:
                 tables = Tables(cloudpickle.loads(self._pickled()))
-                scorer = Scorer(tables, individuals=self._individuals)
+                scorer = Scorer(tables, detail=self._detail, individuals=self._individuals)
                 _kept.sampler = Sampler(scorer, self._max_rounds)
                 _kept.name = self._name
             sampler = _kept.sampler

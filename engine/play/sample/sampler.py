@@ -87,6 +87,8 @@ class _Block:
                 self._play_round(
                     np.flatnonzero(fighting & ~second), np.flatnonzero(fighting & second)
                 )
+        if not self.scorer.detail:
+            return self.tally
         self._count_waiting()
         self.events.tally(self.tally)
         ids, fates = (np.concatenate(part, axis=-1) for part in zip(*self._finished, strict=True))
@@ -94,6 +96,8 @@ class _Block:
         return self.tally
 
     def _count_strengths(self, number: int, final: bool, ids: Ids) -> None:
+        if not self.scorer.detail:
+            return
         self.scorer.survival.tally_round(self.tally, number, final, ids)
         self.scorer.individuals.tally_round(self.tally, number, final, ids)
         if ids.shape[1] >= _FEW:
@@ -125,7 +129,8 @@ class _Block:
             SampledRound(board, self.rng, count_events).play(plan)
 
     def _count_events(self, trials: Ids, kinds: Ids, places: Ids) -> None:
-        self.events.add(kinds, trials.take(places))
+        if self.scorer.detail:
+            self.events.add(kinds, trials.take(places))
 
     def _end_round(self, number: int) -> Mask:
         """Tally the round; gives the trials that fight on."""
@@ -143,6 +148,7 @@ class _Block:
             if ended.size:
                 openers = self.openers[self.trials[ended]]
                 scorer.tally_endings(self.tally, rounds, fates[ended], openers)
+            if ended.size and scorer.detail:
                 last = ids.take(ended, axis=1)
                 self._finished.append((last, fates[ended]))
                 self._count_strengths(number, True, last)

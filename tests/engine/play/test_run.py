@@ -13,7 +13,7 @@ from fairfight.engine.play import run
 from fairfight.engine.play.replay import replay
 from fairfight.engine.play.run import play
 from fairfight.engine.play.sample import blocks
-from fairfight.engine.play.tally import UNDECIDED, Force
+from fairfight.engine.play.tally import UNDECIDED, Force, Tally
 from fairfight.plugin import Outcome, Roll, Update
 
 DUEL = Brawl([Brawler(3)], [Brawler(3)])
@@ -28,6 +28,19 @@ def test_a_seed_fixes_the_dice(battle):
     assert tally(seed=0) == tally(seed=0)
     assert tally(seed=0) != tally(seed=1)
     assert tally(seed=0) != tally(seed=0, stream=(1,))
+
+
+@pytest.mark.parametrize(
+    ("battle", "method"), [(DUEL, "exact"), (DUEL, "sample"), (MELEE, "sample")]
+)
+def test_without_detail_the_same_endings_are_all_that_is_tallied(battle, method):
+    def tally(detail):
+        played = play(battle, max_rounds=500, method=method, trials=2000, seed=0, detail=detail)
+        run.allow_for_remote(played, battle)
+        return played.tally
+
+    whole = tally(True)
+    assert tally(False) == Tally(whole.endings, stopped=whole.stopped)
 
 
 def test_a_drawn_seed_repeats_the_run():
