@@ -13,10 +13,12 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.image import imread
 from matplotlib.ticker import MaxNLocator, NullLocator, PercentFormatter
+from PIL import Image
 
 from fairfight.analysis.document import charts
 from fairfight.analysis.document.charts import GREY, INK, MUTED, PALE, WHITE, Chart, Scale
@@ -40,6 +42,7 @@ _SETTINGS = {
     "figure.constrained_layout.w_pad": 0.1,
     "svg.fonttype": "none",
     "svg.hashsalt": "fairfight",
+    "text.hinting": "no_hinting",  # slow, and lost on a picture that is shown at another size
 }
 
 # matplotlib's settings belong to the process: two threads would each restore the other's.
@@ -57,14 +60,18 @@ def picture(
     with _drawing, matplotlib.style.context(["default", _SETTINGS]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")
         size = (NARROW, _narrow_height(chart)) if narrow else (WIDTH, chart.height)
-        figure, file = Figure(figsize=size, layout="constrained"), io.BytesIO()
+        figure, file = Figure(size, DPI, layout="constrained"), io.BytesIO()
         ax = draw(chart, figure.add_subplot())
         if svg_if_illegible and not legible(ax):
             figure.savefig(file, format="svg", metadata={"Date": None, "Creator": None})
             # A browser picks its own fallback fonts, but only if it is not handed the boxes.
             boxes = f"'{LAST_RESORT}'".encode()
             return "image/svg+xml", file.getvalue().replace(boxes, b"sans-serif")
-        figure.savefig(file, format="png", dpi=DPI, metadata={"Software": None})
+        # `savefig` would draw it twice, and be slow to pack it with an alpha channel.
+        canvas: Any = FigureCanvasAgg(figure)
+        canvas.draw()
+        pixels = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+        pixels.save(file, "png", dpi=(DPI, DPI), compress_level=3)
         return "image/png", file.getvalue()
 
 
@@ -264,6 +271,7 @@ def _titles(ax: Axes, chart: Chart) -> None:
     ax.set_title(
         label(chart.title, 2 * title, title),
         loc="left",
+        y=1,  # or matplotlib looks for room above the ticks at every step
         fontsize=TEXT_SIZE + 2,
         fontweight="bold",
         color=INK,
