@@ -65,9 +65,7 @@ def bundled() -> dict[str, Path]:
     """The file of each bundled scenario, by name."""
     files = sorted(Path(fairfight.scenarios.__file__).parent.rglob("*.yaml"))
     files = [path for path in files if path.parent.name != ready.FOLDER.name]
-    return {
-        path.stem: path for path in files if not (path.name.endswith(SUFFIX) or is_fragment(path))
-    }
+    return {path.stem: path for path in files if not path.name.endswith(SUFFIX)}
 
 
 def is_fragment(file: File) -> bool:

@@ -1,5 +1,8 @@
 """The command line. It only parses and prints: the work is done by the public functions."""
 
+import atexit
+import gc
+import os
 import signal
 import sys
 from collections.abc import Sequence
@@ -12,6 +15,8 @@ from fairfight.cli import files, questions
 from fairfight.cli.options import with_option_groups
 from fairfight.cli.terminal import guarded, prepare_streams
 from fairfight.engine.parallel.workers import clean_up_quietly
+
+_OBJECTS_A_COLLECTION = 20_000
 
 app = typer.Typer(
     add_completion=False,
@@ -45,6 +50,7 @@ for _name, _command in (questions.COMMANDS | files.COMMANDS).items():
 def main(arguments: Sequence[str] | None = None) -> int:
     """The exit status of a command line: by default, this process's own."""
     if arguments is None:
+        _cut_overheads()
         prepare_streams()
         clean_up_quietly()
         # Being told to stop is like Ctrl-C: workers are ended and drafts removed on the way out.
@@ -56,3 +62,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
             raise
         return stop.code or 0
     return 0
+
+
+def _cut_overheads() -> None:
+    """Settings for a process that is ours alone, made before numpy is imported."""
+    # numpy and scipy would each start a thread for every core, to spin while they wait for work.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Modules and tables are many objects that last, so looking for garbage seldom finds any.
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
+    atexit.register(gc.freeze)
