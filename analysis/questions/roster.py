@@ -13,6 +13,7 @@ from fairfight.analysis.search.cache import BattleCache
 from fairfight.engine.base.errors import InputError
 from fairfight.engine.scenario.house_rules.blocks import named_keys, units_field
 from fairfight.engine.scenario.loading import bundled, load, load_roster
+from fairfight.engine.scenario.reading.disk import is_file
 from fairfight.engine.scenario.reading.includes import YAML_SUFFIXES, IncludeResolver
 from fairfight.engine.scenario.reading.rosters import LOG
 from fairfight.engine.scenario.rulebooks.finding import has_key, ruleset_named
@@ -56,7 +57,7 @@ def rules_for(roster: str | os.PathLike[str], ruleset: ScenarioOrFile) -> Scenar
 
 
 def _is_scenario(given: str) -> bool:
-    if given.lower().endswith(YAML_SUFFIXES) and Path(given).is_file():
+    if given.lower().endswith(YAML_SUFFIXES) and is_file(Path(given)):
         return not has_key(IncludeResolver().read(Path(given)), "rulebook")
     return given in bundled()
 

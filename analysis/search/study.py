@@ -16,6 +16,7 @@ from fairfight.engine.base.estimates import Estimate, Gap, to_fields
 from fairfight.engine.contract.declarations import Keys, Stat
 from fairfight.engine.play.run import Method
 from fairfight.engine.scenario.loading import bundled, find_file
+from fairfight.engine.scenario.reading.disk import is_confined, is_file
 from fairfight.engine.scenario.scenario import Scenario
 
 Row = dict[str, Any]
@@ -55,9 +56,12 @@ def as_scenarios(given: "ScenarioOrFile | Sequence[ScenarioOrFile]") -> list[Sce
 
 def beside(scenario: Scenario, name: str) -> str:
     """A file that a scenario names: the one in its folder, or else a bundled scenario's name."""
-    folder = find_file(scenario.source).parent if scenario.source else Path()
+    source = Path(scenario.source or "")  # in a confined folder, it may not have been saved yet
+    folder = (
+        find_file(scenario.source) if scenario.source and not is_confined() else source
+    ).parent
     path = folder / name.replace("\\", "/")
-    return name if not path.is_file() and name in bundled() else str(path)
+    return name if not is_file(path) and name in bundled() else str(path)
 
 
 def distinct_titles(scenarios: Sequence[Scenario]) -> list[str]:

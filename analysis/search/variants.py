@@ -11,6 +11,7 @@ from fairfight.analysis.stats import wording
 from fairfight.engine.base.errors import InputError, shown
 from fairfight.engine.scenario.loading import is_fragment, load
 from fairfight.engine.scenario.paths import join_path
+from fairfight.engine.scenario.reading.disk import is_file
 from fairfight.engine.scenario.reading.includes import YAML_SUFFIXES, IncludeResolver
 from fairfight.engine.scenario.reading.tree import as_plain, joint_refusal
 from fairfight.engine.scenario.rulebooks.finding import SUFFIX, is_rulebook
@@ -68,7 +69,7 @@ def _variant(name: str, written: Mapping[str, Any]) -> Variant:
 
 
 def _from_text(text: str) -> Variant:
-    if text.lower().endswith(YAML_SUFFIXES) and ("=" not in text or Path(text).is_file()):
+    if text.lower().endswith(YAML_SUFFIXES) and ("=" not in text or is_file(Path(text))):
         return _from_file(text)
     named = NAMED.fullmatch(text)
     parts = SEMICOLON.split(named["edits"] if named else text)

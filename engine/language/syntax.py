@@ -32,10 +32,15 @@ class Span(NamedTuple):
 class ScriptError(InputError):
     """A mistake in a rulebook. Its message already says where it is."""
 
+    def __init__(self, message: str, span: Span | None = None, cause: str = "") -> None:
+        super().__init__(message)
+        self.span = span
+        self.cause = cause
+
 
 def mistake(at: Span, cause: str) -> ScriptError:
     """The error to raise for a mistake; the cause ends with the likely fix."""
-    return ScriptError(at.message(cause))
+    return ScriptError(at.message(cause), at, cause)
 
 
 @dataclass(frozen=True, eq=False)

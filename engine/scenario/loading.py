@@ -13,6 +13,7 @@ from fairfight.engine.scenario.house_rules import ready
 from fairfight.engine.scenario.house_rules.blocks import blocks_for, named_keys
 from fairfight.engine.scenario.keys import ScenarioKeys
 from fairfight.engine.scenario.problems import validation_problems
+from fairfight.engine.scenario.reading.disk import is_file, locate
 from fairfight.engine.scenario.reading.includes import YAML_SUFFIXES, IncludeResolver, Position
 from fairfight.engine.scenario.reading.text import no_file
 from fairfight.engine.scenario.reading.tree import joint_refusal
@@ -44,19 +45,22 @@ def find_file(file: File) -> Path:
         raise InputError("This is not a file's name. For YAML text, use Scenario.from_yaml.")
     try:
         path = Path(file).expanduser()
-        if path.is_file():
+        if is_file(path):
             return path
         offered = bundled()
         if name := match(os.fspath(file), offered):
             return offered[name]
-        near = None if path.exists() or len(path.parts) > 1 else nearest(path.stem, offered)
+        exists = locate(path).exists()
+        near = None if exists or len(path.parts) > 1 else nearest(path.stem, offered)
         message = no_file(path)
+    except InputError:
+        raise
     except (OSError, ValueError, RuntimeError) as error:
         cause = getattr(error, "strerror", error)
         raise InputError(f"{shown(file)} cannot be read: {cause}.") from None
     if near and not message.endswith("?"):
         message += f" Did you mean the bundled scenario `{near}`?"
-    elif not path.suffix and not path.exists() and not message.endswith("?"):
+    elif not path.suffix and not exists and not message.endswith("?"):
         message += " `fairfight list` shows the bundled scenarios."
     raise InputError(message)
 

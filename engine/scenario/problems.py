@@ -41,7 +41,8 @@ def problem_at(tree: Any, shape: Shape, keys: Sequence[str | int], message: str)
             place = place_of(tree, step)
         tree, shape = None if step is None else tree[step], shape.under(key)
     where = "".join(c if c.isprintable() else "?" for c in join_path([str(k)[:80] for k in path]))
-    return Problem(place, f"{where}: {message}" if where else message)
+    told = f"{where}: {message}" if where else message
+    return Problem(place, told, keys=tuple(map(str, path)), cause=message)
 
 
 def is_union_branch(key: str, tree: Any, shape: Shape) -> bool:

@@ -21,9 +21,16 @@ from fairfight.engine.scenario.keys import ScenarioKeys, Studies, Target
 from fairfight.engine.scenario.paths import AnyPath, PathFinder, PathNode, words_of
 from fairfight.engine.scenario.problems import problem_at
 from fairfight.engine.scenario.reading.clause_forms import HOUSE_RULES, is_switch
+from fairfight.engine.scenario.reading.disk import is_confined
 from fairfight.engine.scenario.reading.includes import YAML_SUFFIXES, IncludeResolver, Position
 from fairfight.engine.scenario.reading.text import tidy_text
-from fairfight.engine.scenario.reading.tree import KeyBlock, as_plain, joint_refusal, tidied
+from fairfight.engine.scenario.reading.tree import (
+    InputProblems,
+    KeyBlock,
+    as_plain,
+    joint_refusal,
+    tidied,
+)
 from fairfight.engine.scenario.reading.yaml_text import dump_yaml
 from fairfight.engine.scenario.rulebooks.finding import (
     as_given,
@@ -131,7 +138,8 @@ class Scenario:
         """A copy with a new value at each PATH. None resets a key, or removes a named entry."""
         if not isinstance(changes, Mapping):
             raise InputError('Give the changes as a dict: set({"red.troopers.count": 13}).')
-        resolver, edits, told = IncludeResolver(), list[Edit](), []
+        folder = Path(self.source).parent if self.source and is_confined() else Path()
+        resolver, edits, told = IncludeResolver(folder), list[Edit](), []
         paths = self._paths
         # House rules come first, since they bring keys that the other PATHs may name.
         for path, value in sorted(changes.items(), key=lambda each: not self._is_clause(each[0])):
@@ -155,7 +163,7 @@ class Scenario:
                 for path, value in told[:5]
             )
             error = joint_refusal(invalid.problems, more=invalid.more)
-            raise InputError(f"Cannot set {asked}. {error}") from None
+            raise InputProblems(f"Cannot set {asked}. {error}", error.problems) from None
         includes = tuple(dict.fromkeys([*self.includes, *resolver.files]))
         told = [(path, as_plain(value)) for path, value in told]
         return Scenario(valid, self.source, includes, (*self.edits, *told))
@@ -215,10 +223,11 @@ class Scenario:
 
     def _other_ruleset(self, given: object, resolver: IncludeResolver) -> type[Ruleset]:
         """The ruleset that an edit gives. A file that is not here may be beside the scenario's."""
-        if self.source and isinstance(given, str) and given.lower().endswith(YAML_SUFFIXES):
+        names_file = isinstance(given, str) and given.lower().endswith(YAML_SUFFIXES)
+        if self.source and names_file and not is_confined():
             with suppress(OSError):
-                beside = Path(self.source).parent / given
-                given = beside if beside.is_file() and not Path(given).is_file() else given
+                beside = Path(self.source).parent / str(given)
+                given = beside if beside.is_file() and not Path(str(given)).is_file() else given
         return ruleset_named(given, resolver)
 
     def _dump(self, *, defaults: bool) -> dict[str, Any]:

@@ -22,6 +22,7 @@ from fairfight.engine.scenario.reading.clause_forms import (
     with_names_opened,
     word_first,
 )
+from fairfight.engine.scenario.reading.disk import locate
 from fairfight.engine.scenario.reading.rosters import ROSTER_SUFFIXES, parse_roster
 from fairfight.engine.scenario.reading.sheets import read_csv
 from fairfight.engine.scenario.reading.text import read_bytes, read_text, too_large
@@ -73,13 +74,14 @@ class Position(NamedTuple):
 class IncludeResolver:
     """Reads one scenario and the files that it includes, keeping the problems found so far."""
 
-    def __init__(self) -> None:
+    def __init__(self, folder: Path = Path()) -> None:
+        self.folder = folder  # where the files are that a value from no file names
         self.problems: list[Problem] = []
         self.files: dict[Path, int] = {}  # each with its length
         self.trees: dict[tuple[Path, object, str], Any] = {}
         self.parsed = SizeLimit()
         self.written_out = SizeLimit()
-        self.real = cache(Path.resolve)
+        self.real = cache(lambda path: locate(path).resolve())
         self.includes = 0
         self.shallow = False
 
@@ -89,7 +91,7 @@ class IncludeResolver:
 
     def read(self, path: Path, entry: Shape | None = None, sheet_name: str = "") -> Any:
         """The tree of a file, which is a roster if the shape of its entries is given."""
-        note_read(path)
+        note_read(locate(path))
         key = self.real(path), entry and entry.block, sheet_name
         if key in self.trees:
             return self.trees[key]
@@ -205,7 +207,7 @@ class IncludeResolver:
 
     def open(self, file: str, where: Position) -> tuple[Path, Any]:
         """The path and the tree of an included file, found from the file that names it."""
-        folder = where.chain[-1].parent if where.chain else Path()
+        folder = where.chain[-1].parent if where.chain else self.folder
         name, sheet_name = split_sheet(file.strip())
         path = folder / name.replace("\\", "/")
         try:

@@ -3,10 +3,11 @@
 import re
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 from fairfight.engine.base.errors import InputError, did_you_mean, nearest
 from fairfight.engine.base.limits import MAX_FILE_BYTES
+from fairfight.engine.scenario.reading.disk import locate, unsaved_text
 from fairfight.engine.scenario.reading.tree import Place, refusal
 
 ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
@@ -27,15 +28,16 @@ CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 def read_text(path: Path) -> str:
     """A file's text, with plain spaces and line ends."""
-    return tidy_text(decode(read_bytes(path), str(path)), str(path))
+    text = unsaved_text(path)
+    return tidy_text(decode(read_bytes(path), str(path)) if text is None else text, str(path))
 
 
 def read_bytes(path: Path) -> bytes:
     """What a file holds, if that is within the limit."""
     try:
-        if not path.is_file():
+        if not (found := locate(path)).is_file():
             raise InputError(no_file(path))
-        with path.open("rb") as file:
+        with found.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
@@ -46,9 +48,9 @@ def read_bytes(path: Path) -> bytes:
 
 def no_file(path: Path) -> str:
     """Why there is nothing to read at a path, with the name of a file that is nearly it."""
-    if path.exists():
-        return f"{path} is {'a folder, not a' if path.is_dir() else 'not an ordinary'} file."
-    beside = [other.name for other in path.parent.iterdir()] if path.parent.is_dir() else []
+    if (found := locate(path)).exists():
+        return f"{path} is {'a folder, not a' if found.is_dir() else 'not an ordinary'} file."
+    beside = [other.name for other in found.parent.iterdir()] if found.parent.is_dir() else []
     stems = {
         Path(name).stem: name
         for name in sorted(beside[:2000], key=lambda n: n.endswith(path.suffix))
@@ -64,6 +66,11 @@ def too_large(what: str) -> InputError:
 
 def decode(data: bytes, file: str) -> str:
     """Bytes as UTF-8, UTF-16, UTF-32 or Windows-1252, whichever they are."""
+    return str(best_reading(data, file))
+
+
+def best_reading(data: bytes, file: str) -> CharsetMatch:
+    """The text of some bytes, with the encoding that they are in."""
     for start, kind in NOT_TEXT.items():
         if data.startswith(start):
             raise InputError(
@@ -72,7 +79,7 @@ def decode(data: bytes, file: str) -> str:
     readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.5, preemptive_behaviour=False)
     if not readings:
         raise InputError(f"{file} is damaged, or is not text. Save it as plain text in UTF-8.")
-    return str(min(readings, key=lambda reading: RANK.get(reading.encoding, len(RANK))))
+    return min(readings, key=lambda reading: RANK.get(reading.encoding, len(RANK)))
 
 
 def unfence(text: str) -> str:

@@ -1,7 +1,7 @@
 """A scenario as it was written: plain dicts and lists that remember their lines."""
 
 import re
-from collections.abc import Container, Hashable
+from collections.abc import Container, Hashable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -35,10 +35,20 @@ class Problem(NamedTuple):
     place: Place | None
     message: str
     column: int | None = None
+    keys: tuple[str, ...] = ()  # of the value at fault
+    cause: str = ""  # the message without those keys, if it starts with them
 
     def __str__(self) -> str:
         column = f", column {self.column}" if self.column else ""
         return f"{self.place}{column}: {self.message}" if self.place else self.message
+
+
+class InputProblems(InputError):
+    """An error that keeps its problems, for a caller that shows each where it lies."""
+
+    def __init__(self, message: str, problems: Sequence[Problem] = ()) -> None:
+        super().__init__(message)
+        self.problems = tuple(problems)
 
 
 class KeyBlock(dict[str, Any]):
@@ -90,12 +100,14 @@ class SizeLimit:
             )
 
 
-def refusal(place: Place | None, message: str) -> InputError:
+def refusal(place: Place | None, message: str) -> InputProblems:
     """The error for a problem that stops the reading."""
-    return InputError(str(Problem(place, message)))
+    return joint_refusal([Problem(place, message)])
 
 
-def joint_refusal(problems: list[Problem], source: str | None = None, more: int = 0) -> InputError:
+def joint_refusal(
+    problems: list[Problem], source: str | None = None, more: int = 0
+) -> InputProblems:
     """One error that lists the problems in the order of their lines."""
     unique = list({str(problem): problem for problem in problems}.values())
     unique.sort(key=lambda problem: (problem.place or ("", 0))[:2])
@@ -106,7 +118,8 @@ def joint_refusal(problems: list[Problem], source: str | None = None, more: int 
     ]
     if len(lines) > 1:
         lines = [f"{len(lines) + more:,} problems:", *(f"  {line}" for line in lines)]
-    return InputError("\n".join([*lines, f"  ... and {more:,} more."] if more else lines))
+    lines += [f"  ... and {more:,} more."] if more else []
+    return InputProblems("\n".join(lines), unique[:MOST_SHOWN])
 
 
 def place_of(written: object, key: str | int) -> Place | None:

@@ -17,6 +17,7 @@ from fairfight.engine.base.errors import InputError, nearest, shown
 from fairfight.engine.contract.ruleset import Ruleset
 from fairfight.engine.rulesets import registry
 from fairfight.engine.rulesets.plugins import source_digest
+from fairfight.engine.scenario.reading.disk import is_file, locate
 from fairfight.engine.scenario.reading.includes import YAML_SUFFIXES, IncludeResolver, Position
 from fairfight.engine.scenario.reading.text import no_file
 from fairfight.engine.scenario.reading.tree import Place, Problem, joint_refusal, tidied
@@ -73,11 +74,11 @@ def find_ruleset(
         name = to_text(os.fspath(given) if isinstance(given, os.PathLike) else given).strip()
         coded = registry.find(name)
         # A plugin comes before a bundled rulebook of its name, except in the bundled scenarios.
-        if coded and not (chain and chain[0].resolve().parent == FOLDER):
+        if coded and not (chain and locate(chain[0]).resolve().parent == FOLDER):
             return coded
         if stem := bundled_name(name):
             return bundled_rulebook(stem, hidden=bool(coded))
-        path = _rulebook_file(name, chain[0].parent if chain else Path())
+        path = _rulebook_file(name, chain[0].parent if chain else resolver.folder)
     except ValueError as error:
         resolver.problems.append(Problem(place, f"{key}: {error}" if key else str(error)))
         return None
@@ -122,13 +123,14 @@ def _rulebook_file(name: str, folder: Path) -> Path:
     offered = bundled_rulebooks()
     try:
         path = folder / name.replace("\\", "/")
-        if path.is_file():
+        if is_file(path):
             return path
         if name.lower().endswith(YAML_SUFFIXES) or path.parent != folder:
             stem = path.name.partition(".")[0]
             fix = f" For the bundled rulebook, write just `{stem}`." * (stem in offered)
             raise InputError(no_file(path) + fix)
-        beside = {file.name.partition(".")[0]: file.name for file in folder.glob("*.rules.*")}
+        files = locate(folder).glob("*.rules.*")
+        beside = {file.name.partition(".")[0]: file.name for file in files}
     except OSError as error:
         raise InputError(f"{shown(name)} cannot be read: {error.strerror}.") from None
     names = list(dict.fromkeys([*registry.names(), *offered]))
