@@ -1,0 +1,1 @@
+"""Changes to a scenario, written into its text with the other lines left as they are."""
