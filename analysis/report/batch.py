@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import closing, suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -27,6 +28,7 @@ from fairfight.engine.parallel.workers import results_of
 from fairfight.engine.play.run import Method, check_options
 from fairfight.engine.scenario.loading import bundled, load
 from fairfight.engine.scenario.scenario import Scenario
+from fairfight.engine.scenario.scripted import scripts_of
 
 FORMATS = ("html", "markdown", "discord", "bbcode", "csv", "parquet")
 INDEX = "index"
@@ -70,24 +72,23 @@ def report(
     if len(given) == 1 and isinstance(given[0], str) and given[0] in found.errors:
         raise found.errors[given[0]]
 
-    batch = _PageWriter(Path(out), options, formats)
-    batch.errors.update({file: str(error) for file, error in found.errors.items()})
-    entries = batch.run(found.scenarios, force, jobs, progress)
+    errors = {file: str(error) for file, error in found.errors.items()}
     small_print = _provenance(given, edits or {}, found.scenarios, options)
-    done = Report(Path(out), entries, batch.errors, found.fragments, formats, small_print)
-    batch.ledger.write(INDEX, done.index_files(), PageRecord(source=INDEX))
-    return done
+    empty = Report(Path(out), [], errors, found.fragments, formats, small_print)
+    return _PageWriter(empty, found.scenarios, options, force).run(jobs, progress)
 
 
 class _PageWriter:
-    """Makes the pages that are out of date, and writes them to a folder."""
+    """Makes the pages that are out of date, and writes them to a folder, with their index."""
 
-    def __init__(self, folder: Path, options: Options, formats: Sequence[str]) -> None:
-        self.folder, self.options, self.formats = folder, options, formats
+    def __init__(
+        self, empty: Report, scenarios: Sequence[Scenario], options: Options, force: bool
+    ) -> None:
+        self.empty, self.options = empty, options
+        self.folder, self.formats = empty.folder, empty.formats
         if self.folder.exists() and not self.folder.is_dir():
             raise InputError(f"{self.folder} is a file. Choose a folder with --out.")
         self.ledger = Ledger(self.folder)
-        self.errors: dict[str, str] = {}
         indexes = ["index.html", *["index.md"] * ("markdown" in self.formats)]
         for path in self.ledger.foreign(INDEX, indexes):
             raise InputError(
@@ -95,38 +96,64 @@ class _PageWriter:
                 "alone. Move it, or choose another folder with --out."
             )
         self.ledger.records.setdefault(INDEX, PageRecord(source=INDEX))
+        self.named = self._named(scenarios)
+        self.keys = {stem: _key(s, options, self.formats) for stem, s in self.named.items()}
+        self.stale = {s for s, key in self.keys.items() if force or not self.ledger.current(s, key)}
+        self.waiting = set(self.stale)
+        self.failed: dict[str, str] = {}
 
-    def run(
-        self,
-        scenarios: Sequence[Scenario],
-        force: bool,
-        jobs: int | None,
-        progress: Progress | None,
-    ) -> list[IndexEntry]:
-        """An entry for each scenario that has a page, once those that are stale are written."""
-        named = self._named(scenarios)
-        keys = {stem: _key(s, self.options, self.formats) for stem, s in named.items()}
-        stale = {s: named[s] for s in named if force or not self.ledger.current(s, keys[s])}
-        failed = set()
-        with closing(self._made(stale, jobs, progress)) as pages:
-            for done, (stem, made) in enumerate(pages, 1):
+    def run(self, jobs: int | None, progress: Progress | None) -> Report:
+        """The finished report. Until then, the index says how far it has come."""
+        try:
+            self._write_pages(jobs, progress)
+        except BaseException:
+            with suppress(OSError, InputError):  # what stopped the batch is the error to tell
+                self._write_index()
+            raise
+        return self._write_index()
+
+    def _write_pages(self, jobs: int | None, progress: Progress | None) -> None:
+        stale = {stem: s for stem, s in self.named.items() if stem in self.stale}
+        if not stale:
+            return
+        quickest_first = dict(sorted(stale.items(), key=lambda item: _likely_work(item[1])))
+        self._show_progress(progress)
+        with closing(self._made(quickest_first, jobs, progress)) as pages:
+            for stem, made in pages:
                 if isinstance(made, PageFiles):
                     source = self.ledger.records[stem].source
-                    record = PageRecord(source=source, key=keys[stem], summary=made.summary)
+                    record = PageRecord(source=source, key=self.keys[stem], summary=made.summary)
                     self.ledger.write(stem, made.files, record)
                 else:
-                    failed.add(stem)
-                    self.errors[named[stem].source or stem] = made or WORKER_DIED
-                if progress:
-                    progress(done, len(stale))
-        return [self._entry(s, named[s], s in stale) for s in named if s not in failed]
+                    self.failed[stem] = made or WORKER_DIED
+                self.waiting.remove(stem)
+                self._show_progress(progress)
+
+    def _show_progress(self, progress: Progress | None) -> None:
+        if self.waiting:
+            with suppress(PermissionError):  # on Windows, while a browser is reading it
+                self._write_index(running=True)
+        if progress:
+            progress(len(self.stale) - len(self.waiting), len(self.stale))
+
+    def _write_index(self, running: bool = False) -> Report:
+        """The report so far, in the order of its scenarios, whichever were finished first."""
+        entries, errors, to_come = [], dict(self.empty.errors), []
+        for stem, scenario in self.named.items():
+            if stem in self.waiting:
+                to_come.append(scenario.name)
+            elif stem in self.failed:
+                errors[scenario.source or stem] = self.failed[stem]
+            else:
+                entries.append(self._entry(stem, scenario, stem in self.stale))
+        so_far = replace(self.empty, entries=entries, errors=errors)
+        self.ledger.write(INDEX, so_far.index_files(to_come, running), PageRecord(source=INDEX))
+        return so_far
 
     def _made(
         self, stale: Mapping[str, Scenario], jobs: int | None, progress: Progress | None
     ) -> Generator[tuple[str, PageFiles | str | None], None, None]:
         """The pages as they finish. One alone has every core; several have a core each."""
-        if progress and stale:
-            progress(0, len(stale))
         if len(stale) == 1 or jobs == 1:
             options = self.options | {
                 "jobs": jobs,
@@ -164,6 +191,11 @@ class _PageWriter:
         summary = self.ledger.records[stem].summary
         assert summary is not None
         return IndexEntry(scenario.source or stem, stem, summary, fresh, _is_example(scenario))
+
+
+def _likely_work(scenario: Scenario) -> tuple[bool, int]:
+    """A rough rank: scripts are slow to play, and all that a scenario says is more to audit."""
+    return scripts_of(scenario) is not None, len(scenario.to_yaml())
 
 
 def _make(

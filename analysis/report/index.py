@@ -7,7 +7,16 @@ from typing import Any, NamedTuple
 
 from fairfight.analysis.answers.answer import Answer, Provenance
 from fairfight.analysis.answers.exports import Tables, frame
-from fairfight.analysis.document.blocks import Block, Code, Heading, Link, Table, Text, Verdict
+from fairfight.analysis.document.blocks import (
+    Block,
+    Bullets,
+    Code,
+    Heading,
+    Link,
+    Table,
+    Text,
+    Verdict,
+)
 from fairfight.analysis.render.html import template
 from fairfight.analysis.render.markdown import markdown
 from fairfight.analysis.stats.wording import counted, listed
@@ -15,6 +24,11 @@ from fairfight.analysis.stats.wording import counted, listed
 MOST_PRINTED = 40
 TARGETS = {"pass": "targets met", "fail": "target missed", "unsure": "targets too close to call"}
 OTHER_FILES = {"markdown": "report.md", "discord": "discord.txt", "bbcode": "bbcode.txt"}
+# A command that is killed outright cannot say so, so the first must hold then too.
+RUNNING = (
+    "{} written so far. More appear here while the command runs; if it has ended, run it again."
+)
+STOPPED = "The report was stopped with {} written. Run the command again, and it carries on."
 
 
 class Share(NamedTuple):
@@ -131,11 +145,15 @@ class Report(Answer):
             blocks.append(Text(f"Missed a target: {listed(entry.source for entry in missed)}."))
         return [*blocks, *self._left_out()]
 
-    def index_files(self) -> dict[str, bytes]:
-        """The index as a web page, and as Markdown if the pages are that too."""
-        indexes = {"index.html": self._html().encode()}
+    def index_files(self, to_come: Sequence[str] = (), running: bool = False) -> dict[str, bytes]:
+        """The index as a web page, and as Markdown if the pages are that too.
+
+        `to_come` names the scenarios that have no page yet, in a batch that is `running` or was
+        stopped.
+        """
+        indexes = {"index.html": self._html(to_come, running).encode()}
         if "markdown" in self.formats:
-            indexes["index.md"] = self._markdown().encode()
+            indexes["index.md"] = self._markdown(to_come, running).encode()
         return indexes
 
     def _missed(self) -> list[IndexEntry]:
@@ -147,7 +165,10 @@ class Report(Answer):
             groups.setdefault(entry.summary.ruleset, []).append(entry)
         return groups
 
-    def _headline(self) -> str:
+    def _headline(self, to_come: Sequence[str], running: bool) -> str:
+        if to_come:
+            pages = counted(len(self.entries) + len(to_come), "page")
+            return (RUNNING if running else STOPPED).format(f"{len(self.entries):,} of {pages}")
         failed = f"; {len(self.errors):,} more could not be played" if self.errors else ""
         rulesets = f" under {listed(self._by_ruleset())}" if self.entries else ""
         return f"{counted(len(self.entries), 'scenario')}{rulesets}{failed}."
@@ -160,23 +181,28 @@ class Report(Answer):
         if self.fragments:
             yield Text(f"Not scenarios, so left out: {listed(self.fragments)}.")
 
-    def _html(self) -> str:
+    def _html(self, to_come: Sequence[str], running: bool) -> str:
         return template("report/index.j2").render(
             report=self,
-            headline=self._headline(),
+            headline=self._headline(to_come, running),
+            to_come=to_come,
+            running=running,
             rulesets=self._by_ruleset(),
             other_files={f: name for f, name in OTHER_FILES.items() if f in self.formats},
             targets=TARGETS,
         )
 
-    def _markdown(self) -> str:
-        blocks: list[Block] = [Heading("Balance report", 1), Verdict(self._headline())]
+    def _markdown(self, to_come: Sequence[str], running: bool) -> str:
+        headline = self._headline(to_come, running)
+        blocks: list[Block] = [Heading("Balance report", 1), Verdict(headline)]
         for ruleset, entries in self._by_ruleset().items():
             rows: list[list[str | Link]] = [
                 [Link(e.summary.name, f"{e.stem}/report.md"), _wins(e.summary), e.summary.finding]
                 for e in entries
             ]
             blocks += [Heading(ruleset), Table(["Scenario", "Outcomes", "Main finding"], rows)]
+        if to_come:
+            blocks += [Heading("Not written yet"), Bullets(to_come)]
         blocks += [*self._failures(), *self._left_out()]
         return markdown([*blocks, self.provenance.footer()])
 

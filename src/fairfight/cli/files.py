@@ -2,11 +2,11 @@
 
 import json
 from collections.abc import Callable
-from functools import partial
 from importlib.resources import files
+from itertools import count
 from pathlib import Path
 from textwrap import indent
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
 
@@ -17,6 +17,8 @@ from fairfight.engine.base.errors import InputError, did_you_mean, shown
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
+
+    from fairfight.analysis.report.index import Report
 
 _RULEBOOK_HEADING = """\
 # A battle, and below it the rules that it is fought by. Change either, then try:
@@ -62,8 +64,20 @@ def report(
 
     load_plugins(setup.plugins)
     names = [name.strip().lower() for text in formats or () for name in text.split(",")]
-    write = partial(fairfight.report, formats=names, edits=setup.edits(), hold=hold, force=force)
-    done = play.ask(write, places or None, out, doing="Writing the report")
+    edits = setup.edits()
+
+    def write(progress: Callable[[int, int], None], **options: Any) -> "Report":
+        calls = count()
+
+        def advance(done: int, total: int) -> None:
+            if next(calls) == 0 and total > 1:  # the index has just been written
+                say(f"Writing {total:,} pages. Open {out / 'index.html'} to see them as they come.")
+            progress(done, total)
+
+        options |= {"formats": names, "edits": edits, "hold": hold, "force": force}
+        return fairfight.report(places or None, out, progress=advance, **options)
+
+    done = play.ask(write, doing="Writing the report")
     for file, error in done.errors.items():
         say(f"Error: {error}" if file in error else f"Error: {file}: {error}")
     if as_json:

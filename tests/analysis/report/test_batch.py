@@ -46,6 +46,36 @@ def assert_nothing_is_half_written():
         assert file.rstrip().endswith(b"</html>" if name.endswith(".html") else b"}"), name
 
 
+def index_now():
+    """The pages that the index links to, the names still to come, and whether it refreshes."""
+    text = Path("out/index.html").read_text("utf-8")
+    links = re.findall(r'href="(\w+)\.html"', text)
+    return links, re.findall("<li>(.*)</li>", text), 'http-equiv="refresh"' in text
+
+
+def test_the_index_comes_first_and_follows_the_batch_quickest_first(folder):
+    toss(folder / "a.yaml", luck=1000), toss(folder / "b.yaml")
+    seen = []
+    done = fairfight.report(folder, "out", jobs=1, progress=lambda *_: seen.append(index_now()))
+    a, b = (entry.summary.name for entry in done.entries)
+    assert seen[:2] == [([], [a, b], True), (["b"], [a], True)]
+    assert index_now() == (["a", "b"], [], False)
+
+
+def test_a_stopped_batch_does_not_offer_a_page_that_is_out_of_date(folder):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    toss(folder / "a.yaml"), toss(folder / "b.yaml")
+    name = fairfight.report(folder, "out", jobs=1, formats="markdown").entries[0].summary.name
+    toss(folder / "a.yaml", luck=2)
+    with pytest.raises(KeyboardInterrupt):
+        fairfight.report(folder, "out", jobs=1, formats="markdown", progress=interrupt)
+    assert index_now() == (["b"], [name], False)
+    for index in Path("out").glob("index.*"):
+        assert "stopped with 1 of 2 pages written" in index.read_text("utf-8")
+
+
 def test_many_scenarios_each_get_a_page_and_a_link(folder):
     for number in range(1, 21):
         toss(folder / f"part{number % 3}" / f"s{number}.yaml", luck=number)
@@ -213,7 +243,7 @@ def test_a_disk_that_fills_at_any_write_leaves_a_folder_that_a_rerun_completes(f
         return write_bytes(path, data)
 
     toss(folder / "b.yaml")
-    for writes in range(6):  # a page and then the index, each between two of the ledger's
+    for writes in range(9):  # the index, a page and the index, each between two of the ledger's
         toss(folder / "a.yaml", luck=writes + 1)
         report()
         toss(folder / "a.yaml", luck=writes + 50)
@@ -223,7 +253,7 @@ def test_a_disk_that_fills_at_any_write_leaves_a_folder_that_a_rerun_completes(f
             done = report()
         assert (done.status, "No space left" in done.err) == (1, True)
         assert_nothing_is_half_written()
-        assert written(report()) == (["a"] if writes < 3 else [])
+        assert written(report()) == (["a"] if writes < 6 else [])
         assert f"luck: {writes + 50}" in Path("out/a.html").read_text("utf-8")
 
 
@@ -232,7 +262,7 @@ def test_a_write_that_the_system_cuts_short_leaves_nothing(folder):
     import resource
 
     toss(folder / "a.yaml")
-    small = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))  # noqa: E731
+    small = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (12_000, 12_000))  # noqa: E731
     done = finish(start(*REPORT, preexec_fn=small))
     assert (done.status, done.err.splitlines()[-1]) == (1, "Error: out/a.html: File too large")
     assert_nothing_is_half_written()
@@ -279,7 +309,10 @@ def test_a_rerun_carries_on_after_an_interruption(folder, tmp_path, stop, number
     wait_until(lambda: Path("worker").exists() and Path("worker").read_text())
     getattr(os, stop)(process.pid, number)
     done = finish(process)
-    assert (done.status, done.err.strip()) == (128 + number, "Stopped." * (number == signal.SIGINT))
+    first, *rest = done.err.splitlines()
+    assert first == "Writing 2 pages. Open out/index.html to see them as they come."
+    assert (done.status, rest) == (128 + number, ["Stopped."] * (number == signal.SIGINT))
+    assert "was stopped" in Path("out/index.html").read_text("utf-8") and not index_now()[2]
     with pytest.raises(ProcessLookupError):
         os.kill(int(Path("worker").read_text()), 0)
     assert_nothing_is_half_written()
