@@ -247,7 +247,7 @@ class _DicelessRound(ExactRound):
         return branches.take(np.flatnonzero(self.stuck[branches.origins]))
 
     def _roll(self, roll: Roll, branches: Branches, rows: Ids) -> Branches:
-        self.stuck[branches.origins[self.tables.chances[roll].uncertain.array[rows]]] = False
+        self.stuck[branches.origins[self.tables.chances[roll].uncertain(rows)]] = False
         left = np.flatnonzero(self.stuck[branches.origins])
         branches = branches.take(left)
         return super()._roll(roll, branches, rows[left]) if left.size else branches

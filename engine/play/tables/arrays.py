@@ -1,5 +1,6 @@
 """Array helpers shared by the sampler and the solver."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,6 +14,8 @@ Mask = NDArray[np.bool_]
 Value = Any  # in a script: a scalar, or an array whose last axis has an entry for each battle
 Weights = NDArray[np.float64]
 Entries = tuple[Ids, Ids, Weights]  # of a matrix: rows, columns and values
+
+_FEW = 256  # Python sorts fewer keys than this faster than numpy can start
 
 
 def varies(value: Value) -> bool:
@@ -34,6 +37,11 @@ def totals(keys: Ids, weights: Weights | None = None) -> tuple[Ids, NDArray[Any]
         return found, sums[found]
     found, inverse = np.unique(keys, return_inverse=True)
     return found, np.bincount(inverse, weights)
+
+
+def in_order(keys: Ids) -> Ids:
+    """The distinct keys, which are never negative, from the lowest up."""
+    return np.array(sorted(set(keys.tolist()))) if keys.size < _FEW else totals(keys)[0]
 
 
 def distinct(ids: NDArray[Any]) -> tuple[Ids, Ids]:
@@ -86,7 +94,7 @@ class GrowingArray:
         self._room: NDArray[Any] = np.empty(64, dtype)
         self.array = self._room[:0]
 
-    def extend(self, values: NDArray[Any] | list[Any]) -> None:
+    def extend(self, values: NDArray[Any] | Sequence[Any]) -> None:
         start = len(self.array)
         stop = start + len(values)
         if stop > len(self._room):

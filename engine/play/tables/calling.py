@@ -35,23 +35,31 @@ def blaming(rule: Callable[..., Any]) -> Iterator[None]:
         ) from error
 
 
-def outcomes_of(
+def checked_outcomes(
     rule: Callable[..., Any], arguments: Sequence[Hashable], pieces: int
-) -> list[Outcome]:
-    """A roll's possible outcomes, each with `after` as a tuple of one state for each piece."""
+) -> tuple[list[Outcome], float]:
+    """A roll's possible outcomes, and the sum of their chances, which is all but 1."""
     found = [each if type(each) is Outcome else Outcome(*each) for each in rule(*arguments)]
-    total = math.fsum(outcome.chance for outcome in found)
-    if not abs(total - 1) <= _TOLERANCE or any(outcome.chance < -1e-15 for outcome in found):
+    chances = [outcome.chance for outcome in found]
+    total = math.fsum(chances)
+    if not abs(total - 1) <= _TOLERANCE or (least := min(chances)) < -1e-15:
         raise RulesetError(
             f"The chances from {name_of(rule)} must be 0 or more and sum to 1, "
             f"but for {tuple(arguments)!r} they sum to {total!r}."
         )
     if pieces > 1 and any(len(outcome.after) != pieces for outcome in found):
         raise RulesetError(f"{name_of(rule)} must give {pieces} states in each outcome.")
+    return found if least > 0 else [each for each in found if each.chance > 0], total
+
+
+def outcomes_of(
+    rule: Callable[..., Any], arguments: Sequence[Hashable], pieces: int
+) -> list[Outcome]:
+    """A roll's possible outcomes, each with `after` as a tuple of one state for each piece."""
+    found, total = checked_outcomes(rule, arguments, pieces)
     return [
         Outcome(chance / total, (after,) if pieces == 1 else after, note, tuple(events))
         for chance, after, note, events in found
-        if chance > 0
     ]
 
 

@@ -1,12 +1,13 @@
 """A roll's outcomes as arrays, with a row for each set of arguments met so far."""
 
-from itertools import accumulate
+from collections.abc import Sequence
+from itertools import accumulate, chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fairfight.engine.play.tables.arrays import GrowingArray, Ids
+from fairfight.engine.play.tables.arrays import GrowingArray, Ids, Mask, runs
 
 # A draw is a 40-bit number. Its first byte nearly always settles the outcome, by `_guide`;
 # only when that byte's range spans two outcomes are the other 32 bits drawn.
@@ -25,29 +26,36 @@ class Chances:
         self.after = [GrowingArray(np.int32) for _ in range(pieces)]
         self.events = GrowingArray(np.int64)
         self.eventful = False
-        self.uncertain = GrowingArray(np.bool_)
         self._ceilings = GrowingArray(np.int64)
         self._guide = GrowingArray(np.int32)
 
-    def add(self, rows: list[dict[tuple[int, ...], float]]) -> list[int]:
-        """Number the new rows, each of which maps (events, *new states) to a chance."""
+    def add(self, rows: Sequence[Sequence[float]], results: Sequence[Ids]) -> range:
+        """Number new rows of chances. `results` has their outcomes' events, then each new state."""
         first = len(self.starts.array)
-        lengths = [len(row) for row in rows]
+        lengths = list(map(len, rows))
         self.starts.extend(list(accumulate(lengths[:-1], initial=len(self.chance.array))))
         self.lengths.extend(lengths)
-        self.chance.extend([chance for row in rows for chance in row.values()])
-        self.uncertain.extend([len({key[1:] for key in row}) > 1 for row in rows])
-        events, *afters = np.array([key for row in rows for key in row]).T
-        self.events.extend(events)
-        self.eventful |= bool(events.any())
-        for column, after in zip(self.after, afters, strict=True):
+        self.chance.extend(np.fromiter(chain.from_iterable(rows), np.float64))
+        self.events.extend(results[0])
+        self.eventful = self.eventful or bool(results[0].any())
+        for column, after in zip(self.after, results[1:], strict=True):
             column.extend(after)
-        reached = np.array([total for row in rows for total in accumulate(row.values())])
-        reached[np.cumsum(lengths) - 1] = 1
-        numbers = np.arange(first, first + len(rows))
+        reached = np.fromiter(chain.from_iterable(map(accumulate, rows)), np.float64)
         ceilings = np.rint(np.minimum(reached, 1) * 2**_BITS).astype(np.int64)
-        self._ceilings.extend(np.repeat(numbers << _BITS, lengths) + ceilings)
-        return list(range(first, first + len(rows)))
+        ceilings[[end - 1 for end in accumulate(lengths)]] = 2**_BITS
+        ceilings += (np.arange(first, first + len(rows)) << _BITS).repeat(lengths)
+        self._ceilings.extend(ceilings)
+        return range(first, first + len(rows))
+
+    def uncertain(self, rows: Ids) -> Mask:
+        """Which of these rows can lead to more than one set of states."""
+        found, inverse = np.unique(rows, return_inverse=True)
+        starts = self.starts.array[found]
+        outcomes, owners = runs(starts, self.lengths.array[found])
+        varies = np.zeros(len(found), np.bool_)
+        for after in self.after:
+            varies[owners[after.array[outcomes] != after.array[starts][owners]]] = True
+        return varies[inverse]
 
     def draw(self, rows: Ids, rng: np.random.Generator) -> Ids:
         """One outcome from each of the rows."""

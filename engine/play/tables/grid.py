@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fairfight.engine.play.tables.arrays import Ids, totals
+from fairfight.engine.play.tables.arrays import Ids, in_order
 from fairfight.engine.play.tables.states import Space
 
 _MAX_DENSE = 1 << 22
@@ -32,7 +32,7 @@ class Grid:
     def __init__(
         self,
         spaces: Sequence[Space],
-        fill: Callable[..., list[int]],
+        fill: Callable[..., Sequence[int]],
         dtype: type = np.int32,
         allowance: Allowance | None = None,
     ) -> None:
@@ -50,15 +50,17 @@ class Grid:
         keys = ids[0] if len(ids) == 1 else ids[0] * np.int32(dense.shape[1]) + ids[1]
         flat = dense.reshape(-1)
         found = flat.take(keys, mode="wrap")  # the quickest mode; no key is out of range
-        if found.size and found.min() < 0:
-            missing, _ = totals(keys[found < 0])
+        if found.size and found.flat[found.argmin()] < 0:  # argmin starts up faster than min
+            missed = (found.ravel() < 0).nonzero()[0]
+            keys = keys.take(missed)
+            missing = in_order(keys)
             flat[missing] = self._work_out(np.unravel_index(missing, dense.shape))
-            found = flat.take(keys)
+            found.put(missed, flat.take(keys))
         return found
 
-    def _work_out(self, ids: Sequence[Ids]) -> list[int]:
+    def _work_out(self, ids: Sequence[Ids]) -> Sequence[int]:
         columns = zip(self._spaces, ids, strict=True)
-        return self._fill(*([space.values[i] for i in each.tolist()] for space, each in columns))
+        return self._fill(*[[space.values[i] for i in each.tolist()] for space, each in columns])
 
     def _fitted(self) -> Ids | None:
         """The dense table, grown to cover its spaces; None once it has turned sparse."""
@@ -94,3 +96,10 @@ class Grid:
             self._entries = np.insert(self._entries, places[~known], entries)
             places = np.searchsorted(self._pairs, wanted)
         return self._entries[places][inverse].reshape(pairs.shape)
+
+
+class NumberGrid(Grid):
+    """A table whose `fill` is given the spaces' numbers, not their values."""
+
+    def _work_out(self, ids: Sequence[Ids]) -> Sequence[int]:
+        return self._fill(*[each.tolist() for each in ids])

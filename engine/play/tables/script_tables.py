@@ -58,8 +58,7 @@ class DiceTable:
                 f"The dice here change so much that they have over {MAX_ROLL_RESULTS:,} results, "
                 "the limit. Use fewer dice, or smaller ones."
             )
-        pairs = zip(values.tolist(), chances.tolist(), strict=True)
-        return self.chances.add([{(0, value): chance for value, chance in pairs}])[0]
+        return self.chances.add([chances.tolist()], [np.zeros_like(values), values])[0]
 
     @property
     def values(self) -> Value:

@@ -6,6 +6,7 @@ A batch of battles is a matrix of state numbers: a row for each piece, a column 
 import operator
 import time
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from itertools import chain, compress
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
@@ -17,16 +18,19 @@ from fairfight.engine.contract.scripts import Cell, Script
 from fairfight.engine.contract.steps import If, IfBothStand, Pick, Roll, Step, Update
 from fairfight.engine.play.tables.arrays import Ids, Mask
 from fairfight.engine.play.tables.budget import OUTCOME, RULE_CALL, Budget
-from fairfight.engine.play.tables.calling import blaming, name_of, openers_of, outcomes_of, units_of
+from fairfight.engine.play.tables.calling import blaming, name_of, openers_of, units_of
+from fairfight.engine.play.tables.calls import Caller, Calls, Layout, Lazy, Rule
 from fairfight.engine.play.tables.chances import Chances
-from fairfight.engine.play.tables.grid import Allowance, Grid
+from fairfight.engine.play.tables.grid import Allowance, Grid, NumberGrid
+from fairfight.engine.play.tables.rows import RollRow
 from fairfight.engine.play.tables.script_tables import ScriptTables
 from fairfight.engine.play.tables.states import Space, UnitStates, any_standing
 
 T = TypeVar("T")
-Rule = Callable[..., Any]
-# Given a rule and the argument lists that it has not met, the table's new entries.
-Encode = Callable[[Rule, list[Sequence[Any]]], list[int]]
+# Given the numbers of the arguments that a rule has not met, the table's new entries.
+Encode = Callable[[Calls, Sequence[list[int]], Layout], Sequence[int]]
+
+_VARYING = Piece | View
 
 
 class Reader(Protocol):
@@ -67,6 +71,7 @@ class Tables:
         self._nothing.id(None)
         self.allowance = Allowance()
         self.scripts = ScriptTables(self.states, self.events)
+        self._caller = Caller()
         self._shared: dict[object, Any] = {}
 
         self.listed = units_of(battle)
@@ -167,9 +172,9 @@ class Tables:
         return self._once(("rows", pick), lambda: np.array([self.row_of[u] for u in pick.among]))
 
     def _once(self, key: object, make: Callable[[], T]) -> T:
-        if key not in self._shared:
-            self._shared[key] = make()
-        made: T = self._shared[key]
+        made: T | None = self._shared.get(key)
+        if made is None:
+            made = self._shared[key] = make()
         return made
 
     def _space(self, piece: Piece) -> Space:
@@ -210,55 +215,64 @@ class Tables:
         kind = ("roll", spaces)
         chances = self._once((kind, roll.rule), lambda: Chances(len(spaces)))
         self.chances[roll] = chances
+        numbered = Lazy(
+            lambda result: (self.events.id(result.events), *map(Space.id, spaces, result.after))
+        )
 
-        def row(rule: Rule, arguments: Sequence[Any]) -> dict[tuple[int, ...], float]:
-            merged: dict[tuple[int, ...], float] = {}
-            outcomes = outcomes_of(rule, arguments, len(spaces))
-            self.budget.spend(OUTCOME * len(outcomes))
-            for chance, after, _, events in outcomes:
-                key = (self.events.id(events) if events else 0, *map(Space.id, spaces, after))
-                merged[key] = merged.get(key, 0.0) + chance
+        def encode(calls: Calls, ids: Sequence[list[int]], layout: Layout) -> Sequence[int]:
+            rows: list[RollRow] = []
+            for row in calls(ids):
+                self.budget.spend(OUTCOME * row.listed)
+                rows.append(row)
+            results = chain.from_iterable([row.results for row in rows])
+            numbers = np.fromiter(chain.from_iterable(map(numbered.__getitem__, results)), np.int64)
             for place, space in enumerate(spaces):
-                before = arguments[place - len(spaces)]
-                self._forbid_return(rule, space, before, (each.after[place] for each in outcomes))
-            return merged
+                if space is self.states:
+                    for call in self._fallen(ids, layout, place - len(spaces)):
+                        afters = [space.id(result.after[place]) for result in rows[call].results]
+                        _forbid_return(roll.rule, afters)
+            return chances.add(
+                [row.chances for row in rows], numbers.reshape(-1, 1 + len(spaces)).T
+            )
 
-        def encode(rule: Rule, calls: list[Sequence[Any]]) -> list[int]:
-            return chances.add([row(rule, arguments) for arguments in calls])
-
-        return self._lookup(roll.rule, (*roll.reads, *roll.changes), kind, encode)
+        return self._lookup(roll.rule, (*roll.reads, *roll.changes), kind, encode, len(spaces))
 
     def _update(self, update: Update) -> Lookup:
         space = self._space(update.piece)
 
-        def encode(rule: Rule, calls: list[Sequence[Any]]) -> list[int]:
-            afters = [rule(*arguments) for arguments in calls]
-            for arguments, after in zip(calls, afters, strict=True):
-                self._forbid_return(rule, space, arguments[-1], [after])
-            return [space.id(after) for after in afters]
+        def encode(calls: Calls, ids: Sequence[list[int]], layout: Layout) -> list[int]:
+            afters = list(map(space.id, calls(ids)))
+            if space is self.states:
+                _forbid_return(update.rule, [afters[n] for n in self._fallen(ids, layout, -1)])
+            return afters
 
         return self._lookup(update.rule, (*update.reads, update.piece), ("update", space), encode)
 
-    def _forbid_return(self, rule: Rule, space: Space, before: Any, afters: Iterable[Any]) -> None:
-        standing = self.battle.standing
-        if space is self.states and not standing(before) and any(map(standing, afters)):
-            raise RulesetError(f"{name_of(rule)} brings back a unit that is out of the fight.")
+    def _fallen(self, ids: Sequence[list[int]], layout: Layout, place: int) -> list[int]:
+        """The calls whose argument at this place, counted from the end, is a fallen unit."""
+        if place == -1 or len(layout.places) <= 2:
+            states = ids[place]
+        else:
+            states = [self.states.id(each[place + 1][1]) for each in layout.values(ids)[0]]
+        return [call for call, state in enumerate(states) if not state & 1]
 
     def _can(self, pick: Pick) -> Lookup:
         """A table whose last key is a candidate's state and whose entries say if it will do."""
         for unit in pick.among:
             self._space(unit)
 
-        def encode(rule: Rule, calls: list[Sequence[Any]]) -> list[int]:
-            return [bool(self.battle.standing(each[-1]) and rule(*each)) for each in calls]
+        def encode(calls: Calls, ids: Sequence[list[int]], _: Layout) -> list[int]:
+            stands = [state & 1 for state in ids[-1]]
+            answers = calls([list(compress(each, stands)) for each in ids])
+            return [each and bool(next(answers)) for each in stands]
 
         return self._lookup(pick.can or _anyone, (*pick.reads, pick.picked), "can", encode)
 
     def _view(self, rule: Rule, of: Sequence[Hashable]) -> tuple[Lookup, Space]:
         space = self._once(("view", rule), Space)
 
-        def encode(rule: Rule, calls: list[Sequence[Any]]) -> list[int]:
-            return [space.id(rule(*arguments)) for arguments in calls]
+        def encode(calls: Calls, ids: Sequence[list[int]], _: Layout) -> list[int]:
+            return list(map(space.id, calls(ids)))
 
         return self._lookup(rule, of, "view", encode), space
 
@@ -267,45 +281,46 @@ class Tables:
             return self._once(argument, lambda: self._view(argument.rule, argument.of))
         return argument, self._space(argument)
 
-    def _lookup(self, rule: Rule, of: Sequence[Any], kind: Hashable, encode: Encode) -> Lookup:
+    def _lookup(
+        self, rule: Rule, of: Sequence[Any], kind: Hashable, encode: Encode, pieces: int = 0
+    ) -> Lookup:
         """The table of `rule` over the pieces and views in `of`; the rest of `of` is constant."""
-        places = [place for place, each in enumerate(of) if isinstance(each, Piece | View)]
+        places = tuple([place for place, each in enumerate(of) if isinstance(each, _VARYING)])
         varying = [of[place] for place in places]
-        template = [None if place in places else each for place, each in enumerate(of)]
+        constants = tuple([None if place in places else each for place, each in enumerate(of)])
         # A table has two keys at most, so all but the last argument are first packed into one.
-        packed = len(varying) > 2
-        if packed:
+        if len(varying) > 2:
             varying = [_packed(varying[:-1]), varying[-1]]
         sources = [self._source(each) for each in varying] or [(None, self._nothing)]
         keys, spaces = zip(*sources, strict=True)
 
-        def arguments(values: tuple[Any, ...]) -> Sequence[Any]:
-            if packed:
-                values = (*(value for _, value in values[0]), values[1])
-            if len(places) == len(template) > 0:
-                return values
-            filled = template.copy()
-            for place, value in zip(places, values, strict=False):
-                filled[place] = value
-            return filled
+        def make() -> Grid:
+            layout = Layout(spaces, places, constants)
+            calls = self._caller.calls(rule, layout, pieces)
 
-        def fill(*columns: list[Any]) -> list[int]:
-            self.budget.spend(RULE_CALL * len(columns[0]))
-            began = time.perf_counter()
-            with blaming(rule):
-                entries = encode(rule, [arguments(values) for values in zip(*columns, strict=True)])
-            self.seconds_filling += time.perf_counter() - began
-            return entries
+            def fill(*ids: list[int]) -> Sequence[int]:
+                # The same is counted for an answer that the store has, so it changes no method.
+                self.budget.spend(RULE_CALL * len(ids[0]))
+                began = time.perf_counter()
+                with blaming(rule):
+                    entries = encode(calls, ids, layout)
+                self.seconds_filling += time.perf_counter() - began
+                return entries
 
-        constants = tuple((type(each), each) for each in template)
-        shared = (kind, rule, spaces, tuple(places), constants)
-        return Lookup(
-            self._once(shared, lambda: Grid(spaces, fill, allowance=self.allowance)), keys
-        )
+            return NumberGrid(spaces, fill, allowance=self.allowance)
+
+        shared = (kind, rule, spaces, places, constants, *map(type, constants))
+        return Lookup(self._once(shared, make), keys)
 
 
-def _truths(rule: Rule, calls: list[Sequence[Any]]) -> list[int]:
-    return [bool(rule(*arguments)) for arguments in calls]
+def _forbid_return(rule: Rule, states: Iterable[int]) -> None:
+    """Refuse a rule that has led a fallen unit to any of these states in which it stands."""
+    if any(state & 1 for state in states):
+        raise RulesetError(f"{name_of(rule)} brings back a unit that is out of the fight.")
+
+
+def _truths(calls: Calls, ids: Sequence[list[int]], _: Layout) -> list[int]:
+    return list(map(bool, calls(ids)))
 
 
 def _anyone(*_: object) -> bool:

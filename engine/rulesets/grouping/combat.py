@@ -11,7 +11,7 @@ from fairfight.engine.rulesets.grouping.damage import Damage, with_item
 from fairfight.engine.rulesets.grouping.forming import Profile
 from fairfight.engine.rulesets.grouping.keys import Rules
 from fairfight.engine.rulesets.grouping.pools import NONE, Pools, Shot
-from fairfight.engine.rulesets.grouping.state import State, standing
+from fairfight.engine.rulesets.grouping.state import State, as_target, standing
 
 REMEMBERED = 1 << 16
 
@@ -35,7 +35,6 @@ class Combat:
         self.profiles = profiles
         self.pools = Pools(rules, profiles)
         self.damage = Damage(rules, profiles)
-        self._suffer = lru_cache(REMEMBERED)(self.damage.suffer)
         self._chances = lru_cache(REMEMBERED)(self._row_chances)
         self._options = lru_cache(REMEMBERED)(self._weapons_that_can_fire)
 
@@ -63,13 +62,13 @@ class Combat:
         return options
 
     def can_fire(self, attacker: State, target: State) -> bool:
-        return standing(target) and bool(self._options(attacker, target))
+        return standing(target) and bool(self._options(attacker, as_target(target)))
 
     def aim(self, attacker: State, target: State) -> Volley:
         """The weapons that a unit picks against a target."""
-        if not self.can_fire(attacker, target):
+        if not standing(target) or not (options := self._options(attacker, target)):
             return ()
-        options, fire = self._options(attacker, target), self.profiles[attacker.profile].fire
+        fire = self.profiles[attacker.profile].fire
         if fire == "all":
             return tuple(options)
         if fire == "first":
@@ -108,8 +107,9 @@ class Combat:
         if harmless:
             yield Outcome(harmless, target, "a hit that does no harm")
         for chance, row in rows:
-            for share, after, words, _ in self._suffer(row.effects, target):
-                yield Outcome(chance * share, after, f"a hit, margin {row.margins}: {words}")
+            hit = f"a hit, margin {row.margins}: "
+            for share, after, words, _ in self.damage.suffer(row.effects, target):
+                yield Outcome(chance * share, after, hit + words)
 
     def rows(self, shot: Shot, target: State) -> tuple[ChartRow, ...]:
         """The chart that an attack's margin is read on."""
@@ -135,7 +135,7 @@ class Combat:
         for aim in volley:
             if left := ammo[aim.weapon]:
                 ammo = with_item(ammo, aim.weapon, left - 1)
-        return self.damage.changed(state, state._replace(ammo=ammo))
+        return self.damage.bodies[state.profile].changed(state, state._replace(ammo=ammo))
 
     def run_down(self, state: State) -> State:
         """A unit's state once the round has ended."""

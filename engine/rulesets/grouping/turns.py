@@ -10,6 +10,7 @@ from fairfight.engine.contract.steps import If, IfBothStand, Pick, Roll, Step, U
 from fairfight.engine.dice.d6 import DieCode
 from fairfight.engine.rulesets.grouping.combat import gun, tell_shot, tell_withdrawal, withdraw
 from fairfight.engine.rulesets.grouping.forces import Fielded, Forces
+from fairfight.engine.rulesets.grouping.sharing import SharedCombat
 from fairfight.engine.rulesets.grouping.state import State, as_attacker, as_target, ready
 from fairfight.engine.rulesets.markers import cleared, put
 
@@ -20,6 +21,7 @@ class Turns:
     def __init__(self, forces: Forces) -> None:
         self.forces = forces
         self.combat = forces.combat
+        self.shared = SharedCombat(forces.combat)
         self.volley = Marker(())
         self.fired = Marker(False)  # at the target that the unit names
         self.simultaneous = forces.rules.turn_order == "simultaneous"
@@ -38,7 +40,7 @@ class Turns:
             for unit in (*sides[first], *sides[1 - first])
             if any(entries[unit].state.loaded)
         ]
-        steps += [Update(self.combat.run_down, unit) for unit in units]
+        steps += [Update(self.shared.run_down, unit) for unit in units]
         withdrawals = [
             Update(withdraw, unit, tell=tell_withdrawal)
             for unit in units
@@ -54,7 +56,7 @@ class Turns:
             return Pick(
                 among,
                 lambda target: [*self.attacks(unit, entry.state, attacker, target), *then],
-                can=self.can_fire if self.narrow else self.combat.can_fire,
+                can=self.shared.can_fire,
                 reads=[attacker],
                 how=self.targeting(entry) if len(among) > 1 else "first",
             )
@@ -65,15 +67,11 @@ class Turns:
             steps = [named, If(View(not_, self.fired), steps), *cleared(self.fired)]
         return If(View(ready, unit), steps)
 
-    def can_fire(self, attacker: State, target: State) -> bool:
-        """Whether a unit can fire at a target, given the target's whole state."""
-        return self.combat.can_fire(attacker, as_target(target))
-
     def attacks(self, unit: Unit, start: State, attacker: Hashable, target: Picked) -> list[Step]:
         """A unit's attacks on the target it picked."""
-        combat, volley = self.combat, self.volley
+        combat, volley = self.shared, self.volley
         defender = View(as_target, target) if self.narrow else target
-        guns = combat.most_attacks(start)
+        guns = self.combat.most_attacks(start)
         strike = partial(Roll, combat.strike, target, tell=tell_shot)
         if guns == 1 and not any(start.ammo):
             return [strike(reads=[View(combat.only_shot, attacker, defender)])]

@@ -1,0 +1,50 @@
+"""All that each rule of combat depends on, so that battles can share its answers."""
+
+from collections.abc import Hashable
+
+from fairfight.engine.contract.sharing import Shared
+from fairfight.engine.rulesets.grouping.combat import Combat
+from fairfight.engine.rulesets.grouping.pools import Shot
+from fairfight.engine.rulesets.grouping.state import State, as_attacker, as_target
+
+
+class SharedCombat:
+    """A battle's rules of combat, as its steps name them."""
+
+    def __init__(self, combat: Combat) -> None:
+        self.combat = combat
+        rules = combat.rules
+        every_rule, pair = rules.model_dump_json(), (self._attacker, self._target)
+        self.can_fire = Shared(combat.can_fire, *pair, given=every_rule)
+        self.aim = Shared(combat.aim, *pair, given=every_rule)
+        self.only_shot = Shared(combat.only_shot, *pair, given=every_rule)
+        self.gun_shot = Shared(combat.gun_shot, None, *pair, given=every_rule)
+        charts = tuple(combat.damage.charts.items())
+        dice = rules.wild_die, rules.attacker_wins_ties, rules.shields_only_margin
+        self.strike = Shared(combat.strike, _pools, self._body, given=(*dice, charts))
+        self.spend = Shared(combat.spend, None, self._body)
+        self.run_down = Shared(combat.run_down, self._reacting, given=rules.action_penalty)
+
+    # A state holds only its profile's place, which is another profile's in another battle.
+
+    def _attacker(self, state: State) -> Hashable:
+        profile = self.combat.profiles[state.profile]
+        return profile.weapons, profile.fire, _anyones(as_attacker(state))
+
+    def _target(self, state: State) -> Hashable:
+        profile = self.combat.profiles[state.profile]
+        return profile._replace(weapons=(), fire="first"), _anyones(as_target(state))
+
+    def _body(self, state: State) -> Hashable:
+        return self.combat.damage.bodies[state.profile], state
+
+    def _reacting(self, state: State) -> Hashable:
+        return self.combat.profiles[state.profile].dodge is not None, state
+
+
+def _anyones(state: State) -> State:
+    return state._replace(profile=0)
+
+
+def _pools(shot: Shot | None) -> Hashable:
+    return shot and shot._replace(weapon="", counting="")
