@@ -68,7 +68,7 @@ def first_shot(red, blue, **rules):
 def after(combat, state, effects):
     """The chance of each state that some effects leave."""
     chances = defaultdict(float)
-    for outcome in combat.damage.suffer(read_effects(effects), state):
+    for outcome in combat.damage.body(state).suffer(read_effects(effects), state):
         chances[outcome.after] += outcome.chance
     return dict(chances)
 

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from fairfight.engine.contract.sharing import Part, Shared
-from fairfight.engine.play.tables.rows import row_of
+from fairfight.engine.play.tables.rows import RollResult, row_of
 from fairfight.engine.play.tables.states import Space
 from fairfight.engine.play.tables.store import (
     ANSWER_BYTES,
@@ -43,8 +43,10 @@ class Layout(NamedTuple):
     places: Sequence[int]
     constants: Sequence[Any]
 
-    def asking(self, rule: Rule) -> Rule:
-        """The rule as a function of one value from each space."""
+    def asking(self, rule: Rule, pieces: int, results: dict[Hashable, RollResult]) -> Rule:
+        """The rule as a function of one value from each space; for a roll, see `row_of`."""
+        if pieces:
+            rule = partial(row_of, rule, pieces, results)
         _, places, constants = self
         if 0 < len(places) == len(constants) <= 2:
             return rule
@@ -76,7 +78,7 @@ class Caller:
         """How to get a rule's answers. Those of a roll that changes some `pieces` are rows."""
         if isinstance(rule, Shared):
             return self._shared_calls(rule, layout, pieces)
-        ask = layout.asking(partial(row_of, rule, pieces, {}) if pieces else rule)
+        ask = layout.asking(rule, pieces, {})
         return lambda ids: map(ask, *layout.values(ids))
 
     def _shared_calls(self, shared: Shared[Any], layout: Layout, pieces: int) -> Calls:
@@ -87,9 +89,7 @@ class Caller:
             for place, (part, each) in enumerate(zip(parts, constants, strict=True))
         ]
         known, results = store.answers(shared, (pieces, *fixed))
-        ask = layout.asking(
-            partial(row_of, shared.rule, pieces, results) if pieces else shared.rule
-        )
+        ask = layout.asking(shared.rule, pieces, results)
         varying = tuple(parts[place] for place in places) or (None,)
         by_space = (varying[:-1], varying[-1:])[-len(spaces) :]
         numbers = [self._numbers[each] for each in zip(spaces, by_space, strict=True)]

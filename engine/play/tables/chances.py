@@ -29,7 +29,7 @@ class Chances:
         self._ceilings = GrowingArray(np.int64)
         self._guide = GrowingArray(np.int32)
 
-    def add(self, rows: Sequence[Sequence[float]], results: Sequence[Ids]) -> range:
+    def add(self, rows: Sequence[Sequence[float]], results: Ids) -> range:
         """Number new rows of chances. `results` has their outcomes' events, then each new state."""
         first = len(self.starts.array)
         lengths = list(map(len, rows))

@@ -58,7 +58,7 @@ class DiceTable:
                 f"The dice here change so much that they have over {MAX_ROLL_RESULTS:,} results, "
                 "the limit. Use fewer dice, or smaller ones."
             )
-        return self.chances.add([chances.tolist()], [np.zeros_like(values), values])[0]
+        return self.chances.add([chances.tolist()], np.outer([0, 1], values))[0]
 
     @property
     def values(self) -> Value:

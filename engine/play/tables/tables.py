@@ -231,9 +231,8 @@ class Tables:
                     for call in self._fallen(ids, layout, place - len(spaces)):
                         afters = [space.id(result.after[place]) for result in rows[call].results]
                         _forbid_return(roll.rule, afters)
-            return chances.add(
-                [row.chances for row in rows], numbers.reshape(-1, 1 + len(spaces)).T
-            )
+            columns = numbers.reshape(-1, 1 + len(spaces)).T
+            return chances.add([row.chances for row in rows], columns)
 
         return self._lookup(roll.rule, (*roll.reads, *roll.changes), kind, encode, len(spaces))
 

@@ -6,8 +6,9 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from fairfight.engine.contract.pieces import Outcome
+from fairfight.engine.rulesets.grouping.body import with_item
 from fairfight.engine.rulesets.grouping.charts import ChartRow, HitEffect
-from fairfight.engine.rulesets.grouping.damage import Damage, with_item
+from fairfight.engine.rulesets.grouping.damage import Damage
 from fairfight.engine.rulesets.grouping.forming import Profile
 from fairfight.engine.rulesets.grouping.keys import Rules
 from fairfight.engine.rulesets.grouping.pools import NONE, Pools, Shot
@@ -101,15 +102,15 @@ class Combat:
         if shot is None or target.status != "fighting":
             yield Outcome(1.0, target)
             return
-        miss, harmless, rows = self._chances(shot, self.rows(shot, target))
+        rows = self.rows(shot, target)
+        miss, harmless, chances = self._chances(shot, rows)
         if miss:
             yield Outcome(miss, target, "a miss")
         if harmless:
             yield Outcome(harmless, target, "a hit that does no harm")
-        for chance, row in rows:
-            hit = f"a hit, margin {row.margins}: "
-            for share, after, words, _ in self.damage.suffer(row.effects, target):
-                yield Outcome(chance * share, after, hit + words)
+        for chance, ways in zip(chances, self.damage.body(target).hits(rows, target), strict=True):
+            if chance:
+                yield from [Outcome(chance * share, after, note) for share, after, note, _ in ways]
 
     def rows(self, shot: Shot, target: State) -> tuple[ChartRow, ...]:
         """The chart that an attack's margin is read on."""
@@ -120,12 +121,12 @@ class Combat:
 
     def _row_chances(
         self, shot: Shot, rows: tuple[ChartRow, ...]
-    ) -> tuple[float, float, list[tuple[float, ChartRow]]]:
-        """The chances of a miss, of a hit below the chart, and of each row that can come up."""
+    ) -> tuple[float, float, list[float]]:
+        """The chances of a miss, of a hit below the chart, and of each row."""
         hit, miss = self.pools.hit_chances(shot)
         harmless = hit * self.pools.margin_chance(shot, None, rows[0].low - 1)
-        chances = [(hit * self.pools.margin_chance(shot, row.low, row.high), row) for row in rows]
-        return miss, harmless, [(chance, row) for chance, row in chances if chance]
+        chances = [hit * self.pools.margin_chance(shot, row.low, row.high) for row in rows]
+        return miss, harmless, chances
 
     def spend(self, volley: Volley, state: State) -> State:
         """A unit's state once each weapon of its volley has used one ammunition."""
@@ -135,7 +136,7 @@ class Combat:
         for aim in volley:
             if left := ammo[aim.weapon]:
                 ammo = with_item(ammo, aim.weapon, left - 1)
-        return self.damage.bodies[state.profile].changed(state, state._replace(ammo=ammo))
+        return self.damage.body(state).changed(state, state._replace(ammo=ammo))
 
     def run_down(self, state: State) -> State:
         """A unit's state once the round has ended."""

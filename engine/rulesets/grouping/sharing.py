@@ -19,9 +19,8 @@ class SharedCombat:
         self.aim = Shared(combat.aim, *pair, given=every_rule)
         self.only_shot = Shared(combat.only_shot, *pair, given=every_rule)
         self.gun_shot = Shared(combat.gun_shot, None, *pair, given=every_rule)
-        charts = tuple(combat.damage.charts.items())
         dice = rules.wild_die, rules.attacker_wins_ties, rules.shields_only_margin
-        self.strike = Shared(combat.strike, _pools, self._body, given=(*dice, charts))
+        self.strike = Shared(combat.strike, _pools, self._body, given=dice)
         self.spend = Shared(combat.spend, None, self._body)
         self.run_down = Shared(combat.run_down, self._reacting, given=rules.action_penalty)
 
@@ -36,7 +35,7 @@ class SharedCombat:
         return profile._replace(weapons=(), fire="first"), _anyones(as_target(state))
 
     def _body(self, state: State) -> Hashable:
-        return self.combat.damage.bodies[state.profile], state
+        return self.combat.damage.body(state), state
 
     def _reacting(self, state: State) -> Hashable:
         return self.combat.profiles[state.profile].dodge is not None, state
