@@ -60,7 +60,11 @@ def play(
     """
     check_options(method, trials, seed, jobs, precision)
     scorer = Scorer(Tables(battle), detail=detail, individuals=individuals, priced=priced)
-    chain = _chain(scorer, max_rounds, method, trials)
+    # A chain must repay its cost within the trials that the precision can need.
+    needed = trials
+    if method == "sample" and precision and precision**2 * trials > 1:
+        needed = math.ceil(precision**-2)
+    chain = _chain(scorer, max_rounds, method, needed)
 
     def advanced(share: float) -> None:
         if progress and not precision:
