@@ -36,7 +36,7 @@ _NOT_SET = r"(?! *(?:[-+*\/]?=|[.\[]))"
 _NOT_NAME = _NOT_SET + r"(?! *\(| +(?:leaves|wins) *(?:#|\n|$))"
 
 # Each keyword, and what must not follow it.
-_KEYWORDS = {
+KEYWORDS = {
     **dict.fromkeys([*RESERVED, "where", "by", "highest", "lowest", "at", "random"], ""),
     **dict.fromkeys(["from", "to", "mod", "leaves", "wins"], ""),
     **dict.fromkeys(["repeat", "return"], _NOT_SET),
@@ -150,7 +150,7 @@ def parser() -> "Lark":
             return stream
 
     keywords = "".join(
-        f"{word.upper()}.2: /{word}{_END}{unless}/\n" for word, unless in _KEYWORDS.items()
+        f"{word.upper()}.2: /{word}{_END}{unless}/\n" for word, unless in KEYWORDS.items()
     )
     return Lark(
         _RULES + _TERMINALS + keywords,

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 import fairfight
-from fairfight.cli import files, questions
+from fairfight.cli import browser, files, questions
 from fairfight.cli.options import with_option_groups
 from fairfight.cli.terminal import guarded, prepare_streams
 from fairfight.engine.parallel.workers import clean_up_quietly
@@ -34,6 +34,7 @@ def _start(
     """Find out whether a tabletop house rule is balanced, where it breaks, and why.
 
     \b
+    fairfight app                    do everything in a browser
     fairfight report                 reports on the bundled scenarios
     fairfight new grouping my.yaml   a scenario of your own to edit
     fairfight run my.yaml            who wins it
@@ -43,7 +44,7 @@ def _start(
         raise typer.Exit
 
 
-for _name, _command in (questions.COMMANDS | files.COMMANDS).items():
+for _name, _command in ({"app": browser.workbench} | questions.COMMANDS | files.COMMANDS).items():
     app.command(_name)(guarded(with_option_groups(_command)))
 
 

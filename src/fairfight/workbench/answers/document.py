@@ -1,6 +1,7 @@
 """An answer's blocks as elements of the page."""
 
 from collections.abc import Iterable
+from itertools import zip_longest
 
 from nicegui import html, ui
 from nicegui.elements import echart  # noqa: F401  (chart.js imports the ECharts that this serves)
@@ -9,6 +10,8 @@ from fairfight.analysis.document import blocks as doc
 from fairfight.analysis.document.charts import Chart
 from fairfight.analysis.render.echarts import drawing
 from fairfight.analysis.stats.wording import visible
+
+_SMALL_PRINT = "Small print: rulings, method and seed"
 
 
 class ChartView(ui.element, component="chart.js"):
@@ -36,12 +39,31 @@ class TableView(ui.element, component="table.js"):
         )
 
 
-def show(blocks: Iterable[doc.Block]) -> ui.element:
+class DocumentView(ui.element):
+    """Blocks that can be replaced in place: charts are redrawn, and open folds stay open."""
+
+    def __init__(self, blocks: Iterable[doc.Block] = ()) -> None:
+        super().__init__()
+        self._blocks: list[doc.Block] = []
+        self.show(blocks)
+
+    def show(self, blocks: Iterable[doc.Block]) -> None:
+        """Show these in place of the last."""
+        blocks, elements = list(blocks), list(self)
+        for place, (old, new, element) in enumerate(zip_longest(self._blocks, blocks, elements)):
+            if old == new or _renew(element, old, new):
+                continue
+            if element:
+                element.delete()
+            if new:
+                with self:
+                    _element(new).move(target_index=place)
+        self._blocks = blocks
+
+
+def show(blocks: Iterable[doc.Block] = ()) -> DocumentView:
     """An element that holds the blocks, in the current slot."""
-    with ui.element().classes("answer") as answer:
-        for block in blocks:
-            _show(block)
-    return answer
+    return DocumentView(blocks).classes("answer")
 
 
 def fold(title: str) -> ui.element:
@@ -51,34 +73,51 @@ def fold(title: str) -> ui.element:
     return details
 
 
-def _show(block: doc.Block) -> None:
+def _renew(element: ui.element, old: doc.Block | None, new: doc.Block | None) -> bool:
+    """Whether the old block's element could be made to show the new one."""
+    if isinstance(element, ChartView) and isinstance(new, Chart):
+        element.show(new)
+        return True
+    before, after = _folded(old), _folded(new)
+    if before and after and before.title == after.title:
+        *_, inside = element
+        assert isinstance(inside, DocumentView)
+        inside.show(after.blocks)
+        return True
+    return False
+
+
+def _folded(block: doc.Block | None) -> doc.Fold | None:
+    if isinstance(block, doc.Footer):
+        command = [doc.Code(block.command)] if block.command else []
+        return doc.Fold(_SMALL_PRINT, [*map(doc.Text, block.notes()), *command])
+    return block if isinstance(block, doc.Fold) else None
+
+
+def _element(block: doc.Block) -> ui.element:
     match block:
         case doc.Heading(text, level):
-            _text(f"h{level + 1}", text)
+            return _text(f"h{level + 1}", text)
         case doc.Verdict(text):
-            _text("p", text).classes("verdict")
+            return _text("p", text).classes("verdict")
         case doc.Text(text):
-            _text("p", text)
+            return _text("p", text)
         case doc.Bullets(items):
-            with html.ul():
+            with html.ul() as bullets:
                 for item in items:
                     _text("li", str(item))
+            return bullets
         case doc.Table():
-            TableView(block)
+            return TableView(block)
         case Chart():
-            ChartView(block)
+            return ChartView(block)
         case doc.Code(text):
-            _text("pre", text).props("tabindex=0")
-        case doc.Fold(title, inner):
-            with fold(title):
-                for each in inner:
-                    _show(each)
-        case doc.Footer():
-            with fold("Small print: rulings, method and seed").classes("small-print"):
-                for note in block.notes():
-                    _text("p", note)
-                if block.command:
-                    _text("pre", block.command)
+            return _text("pre", text).props("tabindex=0")
+    folded = _folded(block)
+    assert folded
+    with fold(folded.title).classes("small-print" * isinstance(block, doc.Footer)) as details:
+        DocumentView(folded.blocks)
+    return details
 
 
 def _text(tag: str, text: str) -> ui.label:

@@ -1,0 +1,1 @@
+"""The answer that follows each edit."""
