@@ -20,7 +20,7 @@ _CELLS_AT_ONCE = 1 << 21
 _STILL_SEARCH = 0.2 * SECOND  # to show that a script changes nothing
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Branches:
     """Ways that a round can go: a column of `ids` and a chance for each.
 
@@ -45,28 +45,39 @@ class Branches:
         origins: Ids = self.ids[len(self.row_of)]
         return origins
 
-    def _place(self, piece: Piece) -> int | tuple[Ids, Ids]:
-        if isinstance(piece, Picked):
-            return self.ids[self.picked[piece]], np.arange(len(self))
-        return self.row_of[piece]
+    def _cells(self, piece: Picked) -> Ids:
+        count = self.ids.shape[1]
+        cells: Ids = self.ids[self.picked[piece]] * count
+        cells += np.arange(count)
+        return cells
 
     def read(self, piece: Piece) -> Ids:
-        states: Ids = self.ids[self._place(piece)]
+        if isinstance(piece, Picked):
+            return self.ids.take(self._cells(piece))
+        states: Ids = self.ids[self.row_of[piece]]
         return states
 
     def write(self, piece: Piece, states: Ids) -> None:
-        self.ids[self._place(piece)] = states
+        if isinstance(piece, Picked):
+            self.ids.put(self._cells(piece), states)
+        else:
+            self.ids[self.row_of[piece]] = states
 
     def take(self, columns: Ids, share: Weights | float = 1.0) -> "Branches":
-        ids = self.ids.take(columns, axis=1)
-        return replace(self, ids=ids, chances=self.chances.take(columns) * share)
+        chances = self.chances.take(columns)
+        chances *= share
+        return self.holding(self.ids.take(columns, axis=1, mode="wrap"), chances)
 
     def merged(self) -> "Branches":
         examples, inverse = distinct(self.ids)
         if len(examples) == len(self):
             return self
-        ids = self.ids.take(examples, axis=1)
-        return replace(self, ids=ids, chances=np.bincount(inverse, self.chances).astype(float))
+        chances = np.bincount(inverse, self.chances).astype(float, copy=False)
+        return self.holding(self.ids.take(examples, axis=1, mode="wrap"), chances)
+
+    def holding(self, ids: Ids, chances: Weights) -> "Branches":
+        """Other branches with the same rows."""
+        return Branches(ids, chances, self.row_of, self.picked)
 
 
 def _joined(parts: Sequence[Branches]) -> Branches:
@@ -74,7 +85,7 @@ def _joined(parts: Sequence[Branches]) -> Branches:
     if len(filled) == 1:
         return filled[0]
     ids = np.concatenate([part.ids for part in filled], axis=1)
-    return replace(filled[0], ids=ids, chances=np.concatenate([part.chances for part in filled]))
+    return filled[0].holding(ids, np.concatenate([part.chances for part in filled]))
 
 
 def _cursors(steps: Iterable[Step]) -> dict[Pick, None]:
@@ -89,6 +100,8 @@ def _cursors(steps: Iterable[Step]) -> dict[Pick, None]:
 
 class ExactRound:
     """One round from many battles' states, or one stage of the opening."""
+
+    counts_events = True
 
     def __init__(self, tables: Tables, steps: Sequence[Step]) -> None:
         self.tables, self.steps = tables, steps
@@ -144,20 +157,23 @@ class ExactRound:
         return replace(branches, ids=ids, chances=np.concatenate([end.chances for end in ends]))
 
     def _where(self, holds: Mask, step: If | IfBothStand, branches: Branches) -> Branches:
-        if holds.all():
+        chosen = holds.nonzero()[0]
+        if len(chosen) == len(holds):
             return self._play(step.steps, branches)
-        if not holds.any():
+        if not len(chosen):
             return branches
         self._charge(branches, len(branches) // 2)
-        played = self._play(step.steps, branches.take(np.flatnonzero(holds)))
+        played = self._play(step.steps, branches.take(chosen))
         return _joined([played, branches.take(np.flatnonzero(~holds))])
 
     def _in_parts(
         self, branches: Branches, growth: Ids, grow: Callable[[slice], Branches]
     ) -> Branches:
         """Grow a few branches at a time, merging as they come, to keep memory small."""
-        self._charge(branches, int(growth.sum()))
-        rows = len(branches.ids)
+        rows, total = len(branches.ids), int(growth.sum())
+        self._charge(branches, total)
+        if total * rows < _CELLS_AT_ONCE:
+            return grow(slice(0, len(branches))).merged()
         parts = np.cumsum(growth) * rows // _CELLS_AT_ONCE
         edges = [0, *(np.flatnonzero(np.diff(parts)) + 1).tolist(), len(branches)]
         grown: list[Branches] = []
@@ -179,16 +195,16 @@ class ExactRound:
 
     def _roll(self, roll: Roll, branches: Branches, rows: Ids) -> Branches:
         chances = self.tables.chances[roll]
-        starts, lengths = chances.starts.array[rows], chances.lengths.array[rows]
+        starts, lengths = chances.starts.array.take(rows), chances.lengths.array.take(rows)
 
         def grow(part: slice) -> Branches:
             outcomes, parents = runs(starts[part], lengths[part])
-            grown = branches.take(parents + part.start, chances.chance.array[outcomes])
+            grown = branches.take(parents + part.start, chances.chance.array.take(outcomes))
             for piece, after in zip(roll.changes, chances.after, strict=True):
-                grown.write(piece, self._kept(piece, after.array[outcomes]))
-            if chances.eventful:
+                grown.write(piece, self._kept(piece, after.array.take(outcomes)))
+            if chances.eventful and self.counts_events:
                 kinds = len(self.tables.events)
-                keys = grown.origins * kinds + chances.events.array[outcomes]
+                keys = grown.origins * kinds + chances.events.array.take(outcomes)
                 found, weights = totals(keys, grown.chances)
                 self.events.append((found // kinds, found % kinds, weights))
             return grown
@@ -224,6 +240,8 @@ class ExactRound:
 
 class ForgetfulRound(ExactRound):
     """A round that does not branch on what plays no part in the fight."""
+
+    counts_events = False
 
     def _kept(self, piece: Piece, states: Ids) -> Ids:
         return states if isinstance(piece, Marker) else self.tables.forget(states)

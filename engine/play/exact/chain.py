@@ -95,7 +95,7 @@ class Chain:
         budget, numbers = self.tables.budget, self._numbers
         budget.spend(STATE * states.shape[1])
         budget.require(states.shape[1] <= budget.states)
-        places = {state.tobytes(): n for n, state in enumerate(np.ascontiguousarray(states.T))}
+        places = {name: n for n, name in enumerate(_names(states))}
         new = {name: column for name, column in places.items() if name not in numbers}
         numbers.update({name: n for n, name in enumerate(new, len(numbers))})
         budget.require(len(numbers) <= budget.states and len(numbers) * len(states) <= MAX_CELLS)
@@ -103,9 +103,9 @@ class Chain:
 
     def _numbered(self, states: Ids) -> Ids:
         examples, inverse = distinct(states)
-        names = np.ascontiguousarray(states[:, examples].T)
+        names = _names(states.take(examples, axis=1))
         self.tables.budget.spend(STATE / 4 * len(names) + CELL * states.size)
-        return np.array([self._numbers[name.tobytes()] + self._staged for name in names])[inverse]
+        return (np.array([self._numbers[name] for name in names]) + self._staged).take(inverse)
 
     def link(self) -> None:
         """Build the table: a row for each state, then the first round's, for each side in turn."""
@@ -288,3 +288,10 @@ class Chain:
         events = np.asarray(self._events.T @ visits)
         self.scorer.tally_events(tally, np.arange(len(events)), events)
         return tally
+
+
+def _names(states: Ids) -> list[bytes]:
+    """Each battle's numbers as one value that a dict can hold."""
+    battles = np.ascontiguousarray(states.T)
+    names: list[bytes] = battles.view(f"V{len(states) * states.itemsize}").ravel().tolist()
+    return names

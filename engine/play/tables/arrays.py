@@ -45,36 +45,62 @@ def in_order(keys: Ids) -> Ids:
 
 
 def distinct(ids: NDArray[Any]) -> tuple[Ids, Ids]:
-    """One example of each distinct column of `ids`, and which of those each column equals."""
+    """One example of each distinct column of `ids`, and which of those each column equals.
+
+    They are in order of their first rows, then their second, and so on.
+    """
     count = ids.shape[1]
     keys, span = np.zeros(count, np.int64), 1
-    if not count:
-        return keys, keys
-    lows, highs = ids.min(axis=1), ids.max(axis=1)
-    for row in np.flatnonzero(lows < highs):
-        width = int(highs[row] - lows[row]) + 1
-        if span * width >= 2**62:
-            keys = np.unique(keys, return_inverse=True)[1]
-            span = count
-        keys *= width
-        keys += ids[row] - lows[row]
-        span *= width
-    if span < 8 * count:
-        seen = np.zeros(span, np.bool_)
-        seen[keys] = True
-        inverse = (np.cumsum(seen) - 1)[keys]
-    else:
-        inverse = np.unique(keys, return_inverse=True)[1]
-    examples = np.empty(inverse.max() + 1, np.int64)
-    examples[inverse] = np.arange(count)
-    return examples, inverse
+    if count <= 1:
+        return keys, keys.copy()
+    lows, highs = ids.min(axis=1).tolist(), ids.max(axis=1).tolist()
+    for row, low, high in zip(ids, lows, highs, strict=True):
+        if low < high:
+            width = high - low + 1
+            if span * width >> 62 - count.bit_length():
+                examples, keys = _distinct_keys(keys, span)
+                span = len(examples)
+            keys *= width
+            keys += row
+            if low:
+                keys -= low
+            span *= width
+    return _distinct_keys(keys, span)
+
+
+def _distinct_keys(keys: Ids, span: int) -> tuple[Ids, Ids]:
+    """As `distinct`, for numbers from 0 to below `span`. Each example is the last of its kind."""
+    count, bits = len(keys), len(keys).bit_length()
+    places = np.arange(count)
+    if span < 4 * count:
+        last = np.full(span, -1)
+        last[keys] = places
+        found = (last >= 0).nonzero()[0]
+        examples = last.take(found)
+        last[found] = places[: len(found)]
+        return examples, last.take(keys)
+    if span >> 63 - bits:
+        order = keys.argsort(kind="stable")
+        ranked = keys.take(order)
+    else:  # sorting keys with their places attached is several times quicker than argsort
+        ranked = keys << bits
+        ranked |= places
+        ranked.sort()
+        order = ranked & (1 << bits) - 1
+        ranked >>= bits
+    changes = np.empty(count, np.bool_)
+    np.not_equal(ranked[1:], ranked[:-1], out=changes[:-1])
+    changes[-1] = True
+    places[order[0]], places[order[1:]] = 0, changes[:-1].cumsum()
+    return order.compress(changes), places
 
 
 def runs(starts: Ids, lengths: Ids) -> tuple[Ids, Ids]:
     """Every place in the runs `start, start + 1, ...`, and the run that each belongs to."""
-    owners = np.repeat(np.arange(len(starts)), lengths)
-    shifts = starts - (np.cumsum(lengths) - lengths)
-    return np.arange(len(owners)) + shifts[owners], owners
+    owners = np.arange(len(starts)).repeat(lengths)
+    places = (starts - lengths.cumsum() + lengths).take(owners)
+    places += np.arange(len(owners))
+    return places, owners
 
 
 def matrix(entries: list[Entries], shape: tuple[int, int]) -> "csr_array[np.float64]":
