@@ -25,6 +25,7 @@ SMALLEST_CHANCE = 1e-300
 
 _TERM = re.compile(r"(?P<sign>[+-]) ?(?P<number>[0-9]+) ?(?:(?P<dice>d) ?(?P<faces>[0-9]*) ?)?")
 _PIPS = re.compile(r"\+ ?(?P<pips>[0-9]+)")
+_new = tuple.__new__  # twice as quick as calling the class, and every attack adds many codes
 
 
 class DieCode(NamedTuple):
@@ -34,17 +35,17 @@ class DieCode(NamedTuple):
     pips: int = 0
 
     def __add__(self, other: tuple[Any, ...]) -> "DieCode":
-        return DieCode(self.dice + other[0], self.pips + other[1])
+        return _new(DieCode, (self[0] + other[0], self[1] + other[1]))
 
     def __sub__(self, other: "DieCode") -> "DieCode":
-        return DieCode(self.dice - other.dice, self.pips - other.pips)
+        return _new(DieCode, (self[0] - other[0], self[1] - other[1]))
 
     def __str__(self) -> str:
         return f"{self.dice}D{self.pips:+}" if self.pips else f"{self.dice}D"
 
     def times(self, number: int) -> "DieCode":
         """This code added up `number` times."""
-        return DieCode(self.dice * number, self.pips * number)
+        return _new(DieCode, (self[0] * number, self[1] * number))
 
     def worth(self, pips_per_die: int = 3) -> int:
         """The code in pips."""

@@ -25,5 +25,7 @@ def _with_value(name: str, state: Any, value: int) -> Hashable:
 
 def counting(**values: int) -> str:
     """What a replay adds to a roll that house rules changed: " (counting attack_bonus +2)"."""
+    if not any(values.values()):
+        return ""
     named = ", ".join(f"{name} {value:+}" for name, value in values.items() if value)
-    return f" (counting {named})" if named else ""
+    return f" (counting {named})"

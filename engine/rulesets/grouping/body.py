@@ -8,11 +8,16 @@ from fairfight.engine.contract.pieces import Outcome
 from fairfight.engine.dice.d6 import DieCode
 from fairfight.engine.rulesets.grouping import charts
 from fairfight.engine.rulesets.grouping.charts import ChartRow, DamageTable, Effects, HitEffect
-from fairfight.engine.rulesets.grouping.state import CASUALTY, Fate, State, degraded, fallen
+from fairfight.engine.rulesets.grouping.state import (
+    CASUALTY,
+    REMEMBERED,
+    Fate,
+    State,
+    degraded,
+    fallen,
+)
 
 T = TypeVar("T")
-
-REMEMBERED = 1 << 13
 
 
 class Harm(NamedTuple):

@@ -12,9 +12,7 @@ from fairfight.engine.rulesets.grouping.damage import Damage
 from fairfight.engine.rulesets.grouping.forming import Profile
 from fairfight.engine.rulesets.grouping.keys import Rules
 from fairfight.engine.rulesets.grouping.pools import NONE, Pools, Shot
-from fairfight.engine.rulesets.grouping.state import State, as_target, standing
-
-REMEMBERED = 1 << 16
+from fairfight.engine.rulesets.grouping.state import REMEMBERED, State, as_target, standing
 
 
 class Aim(NamedTuple):

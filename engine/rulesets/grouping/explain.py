@@ -36,7 +36,7 @@ def sections(forces: Forces) -> list[Section]:
 def _units(forces: Forces) -> Section:
     pools, rows = forces.combat.pools, []
     for title, _, fighter, copies, state in forces.entries:
-        reaction = pools.reaction(state, pools.grouping(state, "reaction"))
+        reaction = pools.reaction(state, pools.grouping(state.band, "reaction"))
         fixed = forces.rules.defence == "fixed" and fighter.profile.dodge is not None
         rows.append(
             [
@@ -45,7 +45,7 @@ def _units(forces: Forces) -> Section:
                 modifier(forces.rules, state.band).signed(),
                 fighter.profile.kind,
                 str(reaction) if reaction.dice else f"fixed {reaction.pips}" if fixed else "none",
-                str(pools.resistance(state, pools.grouping(state, "resistance"))),
+                str(pools.resistance(state, pools.grouping(state.band, "resistance"))),
             ]
         )
     lines = ["Pools at the start, against an enemy of the same scale."]
@@ -67,9 +67,9 @@ def _weapons(forces: Forces) -> Section:
     pools, rows = forces.combat.pools, []
     for entry in forces.entries:
         for arm in entry.fighter.profile.weapons:
-            attack = arm.skill + arm.fire_control + pools.grouping(entry.state, "attack")
+            attack = arm.skill + arm.fire_control + pools.grouping(entry.state.band, "attack")
             attack -= pools.penalty(entry.state, "attack")
-            damage = arm.damage + pools.grouping(entry.state, "damage")
+            damage = arm.damage + pools.grouping(entry.state.band, "damage")
             ammo = "no limit" if arm.ammo is None else f"{arm.ammo:,}"
             rows.append([entry.title, arm.name, str(attack), str(damage), str(arm.guns), ammo])
     return Section("Weapons", (), ("unit", "weapon", "attack", "damage", "guns", "ammo"), rows)
@@ -138,7 +138,9 @@ def scale_gap(forces: Forces, attacker: Fielded, arm: Arm, target: Fielded) -> s
     if not rules.worth(gap):
         return "none"
     if rules.cross_scale == "shift":
-        gap += pools.grouping(attacker.state, "damage") - pools.grouping(target.state, "resistance")
+        gap += pools.grouping(attacker.state.band, "damage") - pools.grouping(
+            target.state.band, "resistance"
+        )
     above, below = pools.split(gap)
     return f"-{below.signed()[1:]}" if below != DieCode() else above.signed()
 

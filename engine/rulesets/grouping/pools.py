@@ -1,13 +1,14 @@
 """The pools of one attack: bonuses for group and scale, penalties, and the two gates."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from fairfight.engine.dice.d6 import DieCode, beats, beats_by
 from fairfight.engine.rulesets.bonuses import counting
 from fairfight.engine.rulesets.grouping.forming import Arm, Profile, modifier
 from fairfight.engine.rulesets.grouping.keys import CombatRoll, Rules
-from fairfight.engine.rulesets.grouping.state import State, degraded
+from fairfight.engine.rulesets.grouping.state import REMEMBERED, State, degraded
 
 NONE = DieCode()
 
@@ -66,10 +67,14 @@ class Pools:
     def __init__(self, rules: Rules, profiles: Sequence[Profile]) -> None:
         self.rules = rules
         self.profiles = profiles
+        # Each pair of attacker and target is made of parts that far fewer things decide.
+        remembered = lru_cache(REMEMBERED)
+        self._bonuses, self._gates = remembered(self._bonuses_at), remembered(self._group_gates)
+        self._offence, self._defence = remembered(self._own_pools), remembered(self._target_pools)
 
-    def grouping(self, state: State, pool: CombatRoll) -> DieCode:
+    def grouping(self, band: int, pool: CombatRoll) -> DieCode:
         """What a unit's Grouping modifier adds to one of its rolls."""
-        return modifier(self.rules, state.band) if pool in self.rules.bonus_applies_to else NONE
+        return modifier(self.rules, band) if pool in self.rules.bonus_applies_to else NONE
 
     def split(self, gap: DieCode) -> tuple[DieCode, DieCode]:
         """A gap as (how far the weapon is above the target, how far below): one of them is 0D."""
@@ -81,10 +86,16 @@ class Pools:
 
     def bonuses(self, arm: Arm, attacker: State, target: State) -> tuple[DieCode, ...]:
         """What group size and scale add to the attack, reaction, damage and resistance."""
-        attack, damage = self.grouping(attacker, "attack"), self.grouping(attacker, "damage")
-        reaction = self.grouping(target, "reaction")
-        resistance = self.grouping(target, "resistance")
-        difference = arm.scale - self.profiles[target.profile].scale
+        their_scale = self.profiles[target.profile].scale
+        return self._bonuses(arm.scale, attacker.band, their_scale, target.band)
+
+    def _bonuses_at(
+        self, scale: DieCode, band: int, their_scale: DieCode, their_band: int
+    ) -> tuple[DieCode, ...]:
+        attack, damage = self.grouping(band, "attack"), self.grouping(band, "damage")
+        reaction = self.grouping(their_band, "reaction")
+        resistance = self.grouping(their_band, "resistance")
+        difference = scale - their_scale
         above, below = self.split(difference)
         if self.rules.cross_scale == "flat":
             return attack - below, reaction - above, damage - below, resistance - above
@@ -98,16 +109,21 @@ class Pools:
         """The gates as they stand; they bind only a group."""
         if not attacker.band:
             return Gates()
-        rules, theirs = self.rules, self.profiles[target.profile]
+        return self._gates(arm, target.profile, target.maneuverability, target.shields)
+
+    def _group_gates(
+        self, arm: Arm, profile: int, maneuverability: DieCode, shields: DieCode
+    ) -> Gates:
+        rules, theirs = self.rules, self.profiles[profile]
         above, below = self.split(arm.scale - theirs.scale)
         equipment = int(rules.gate_counts == "pools")
         attack_gate = shields_gate = None
         if theirs.dodge is not None:
             attack = arm.skill + arm.fire_control.times(equipment) + below
-            reaction = theirs.dodge + target.maneuverability.times(equipment) + above
+            reaction = theirs.dodge + maneuverability.times(equipment) + above
             attack_gate = self._gate(attack, reaction, self.attack_allowance())
-        if target.shields != NONE:
-            shields_gate = self._gate(arm.damage + above, target.shields + below, rules.gate)
+        if shields != NONE:
+            shields_gate = self._gate(arm.damage + above, shields + below, rules.gate)
         hull = theirs.resist + theirs.armour.times(equipment) + below
         return Gates(attack_gate, self._gate(arm.damage + above, hull, rules.gate), shields_gate)
 
@@ -123,24 +139,33 @@ class Pools:
     def shot(self, arm: Arm, attacker: State, target: State, shields_only: bool) -> Shot | None:
         """An attack's final pools, or None if the attack or the damage is too small to roll."""
         to_attack, to_react, to_damage, to_resist = self.bonuses(arm, attacker, target)
-        ionized = self._ionized(attacker)
-        attack = arm.skill + degraded(arm.fire_control, ionized) + to_attack
-        attack += DieCode(attacker.attack_bonus) - self.penalty(attacker, "attack")
-        damage = arm.damage - DieCode(ionized) + to_damage
-        damage += DieCode(attacker.damage_bonus) - self.penalty(attacker, "damage")
+        attack, damage = self._offence(arm, attacker)
+        attack, damage = attack + to_attack, damage + to_damage
         if min(attack.dice, damage.dice) < self.rules.smallest_pool:
             return None
-        resistance = self.resistance(target, to_resist, shields_only)
-        reaction = self.reaction(target, to_react)
-        dodges = self.profiles[target.profile].dodge is not None
+        reaction, resistance = self._defence(target, to_react, to_resist, shields_only)
         counted = counting(
             attack_bonus=attacker.attack_bonus,
-            dodge_bonus=target.dodge_bonus * dodges,
+            dodge_bonus=target.dodge_bonus * (self.profiles[target.profile].dodge is not None),
             cover=target.cover,
             damage_bonus=attacker.damage_bonus,
             resist_bonus=target.resist_bonus,
         )
         return Shot(arm.name, attack, reaction, damage, resistance, shields_only, counted)
+
+    def _own_pools(self, arm: Arm, attacker: State) -> tuple[DieCode, DieCode]:
+        """A weapon's attack and damage before group size and scale."""
+        ionized = self._ionized(attacker)
+        attack = arm.skill + degraded(arm.fire_control, ionized)
+        attack += DieCode(attacker.attack_bonus) - self.penalty(attacker, "attack")
+        damage = arm.damage - DieCode(ionized)
+        damage += DieCode(attacker.damage_bonus) - self.penalty(attacker, "damage")
+        return attack, damage
+
+    def _target_pools(
+        self, target: State, to_react: DieCode, to_resist: DieCode, shields_only: bool
+    ) -> tuple[DieCode, DieCode]:
+        return self.reaction(target, to_react), self.resistance(target, to_resist, shields_only)
 
     def reaction(self, target: State, bonus: DieCode) -> DieCode:
         """What an attack has to reach, cover included: a pool, or a number as pips alone."""

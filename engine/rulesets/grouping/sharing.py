@@ -13,6 +13,7 @@ class SharedCombat:
 
     def __init__(self, combat: Combat) -> None:
         self.combat = combat
+        self._unarmed = [profile._replace(weapons=()) for profile in combat.profiles]
         rules = combat.rules
         every_rule, pair = rules.model_dump_json(), (self._attacker, self._target)
         self.can_fire = Shared(combat.can_fire, *pair, given=every_rule)
@@ -28,11 +29,10 @@ class SharedCombat:
 
     def _attacker(self, state: State) -> Hashable:
         profile = self.combat.profiles[state.profile]
-        return profile.weapons, profile.fire, _anyones(as_attacker(state))
+        return profile.weapons, profile.fire, as_attacker(state)
 
     def _target(self, state: State) -> Hashable:
-        profile = self.combat.profiles[state.profile]
-        return profile._replace(weapons=(), fire="first"), _anyones(as_target(state))
+        return self._unarmed[state.profile], as_target(state)
 
     def _body(self, state: State) -> Hashable:
         return self.combat.damage.body(state), state
@@ -41,9 +41,5 @@ class SharedCombat:
         return self.combat.profiles[state.profile].dodge is not None, state
 
 
-def _anyones(state: State) -> State:
-    return state._replace(profile=0)
-
-
 def _pools(shot: Shot | None) -> Hashable:
-    return shot and shot._replace(weapon="", counting="")
+    return shot and (shot.attack, shot.reaction, shot.damage, shot.resistance, shot.shields_only)

@@ -1,8 +1,11 @@
 """All that a unit remembers during a battle."""
 
-from typing import Literal, NamedTuple
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple
 
 from fairfight.engine.dice.d6 import DieCode
+
+REMEMBERED = 1 << 13  # answers in each of the ruleset's caches
 
 Status = Literal["fighting", "withdrawn", "casualty", "destroyed"]
 Fate = Literal[
@@ -51,6 +54,8 @@ class State(NamedTuple):
     @property
     def loaded(self) -> tuple[int, ...]:
         """The guns of each weapon that have ammunition."""
+        if 0 not in self.ammo:
+            return self.guns
         pairs = zip(self.guns, self.ammo, strict=True)
         return tuple(0 if ammo == 0 else guns for guns, ammo in pairs)
 
@@ -73,10 +78,12 @@ def ready(state: State) -> bool:
     return standing(state) and not state.turn_lost and not state.idle
 
 
+@lru_cache(maxsize=REMEMBERED)
 def as_attacker(state: State) -> State:
     """Only what a unit's own attacks depend on."""
     seen = state.seen
-    return _condition(seen)._replace(
+    return _condition(
+        seen,
         guns=seen.loaded,
         ammo=(None,) * len(seen.guns),
         attack_bonus=seen.attack_bonus,
@@ -84,10 +91,12 @@ def as_attacker(state: State) -> State:
     )
 
 
+@lru_cache(maxsize=REMEMBERED)
 def as_target(state: State) -> State:
     """Only what the pools of attacks on a unit depend on."""
     seen = state.seen
-    return _condition(seen)._replace(
+    return _condition(
+        seen,
         shields=seen.shields,
         maneuverability=seen.maneuverability,
         dodge_bonus=seen.dodge_bonus,
@@ -96,8 +105,8 @@ def as_target(state: State) -> State:
     )
 
 
-def _condition(seen: State) -> State:
-    """What all of a unit's pools depend on."""
+def _condition(seen: State, **more: Any) -> State:
+    """What all of a unit's pools depend on, and some more."""
     return State(
         seen.status,
         seen.band,
@@ -106,6 +115,7 @@ def _condition(seen: State) -> State:
         ionized=min(seen.ionized, 1),
         wounds=seen.wounds,
         busy=seen.busy and not seen.idle,
+        **more,
     )
 
 

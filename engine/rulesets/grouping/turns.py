@@ -100,5 +100,5 @@ class Turns:
         profile = self.combat.profiles[seen.profile]
         resistance = profile.resist + profile.armour + seen.shields + DieCode(seen.resist_bonus)
         if rules.weakest_by == "pools":
-            resistance += profile.scale + self.combat.pools.grouping(seen, "resistance")
+            resistance += profile.scale + self.combat.pools.grouping(seen.band, "resistance")
         return -rules.worth(resistance)

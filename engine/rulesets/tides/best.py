@@ -6,6 +6,7 @@ side's symbols), and tides are packed into whole numbers so that arrays of them 
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from math import factorial
 
 import numpy as np
@@ -26,8 +27,10 @@ _BLOCK = 500_000  # positions worked on at a time
 
 Waiting = tuple[int, ...]
 """The actors still to act, in order."""
+Kinds = dict[Symbols, int]
 
 
+@lru_cache(maxsize=1024)
 def _packed(tide: Tide) -> int:
     return sum(count << BITS * field for field, count in enumerate(tide))
 
@@ -44,23 +47,24 @@ class Strategy:
         self.copies, self.work_each = copies, self.work / copies
         self.solved: set[Pool] = set()
         self.matrices: dict[Turn, list[Floats]] = {}
-        self.numbers: dict[Waiting, dict[int, int]] = {}
+        self.numbers: dict[Waiting, tuple[Kinds, dict[int, int], Kinds]] = {}
         self.choices: dict[tuple[Pool, Waiting], NDArray[np.uint8]] = {}
         self.armies: Pool | None = None
         self.values: dict[Waiting, Floats] = {}
 
     def choose(self, armies: Pool, waiting: Waiting, tide: Tide, *held: Symbols) -> int:
         """The number of the option that the first of `waiting` does best to take."""
-        if (armies, waiting) not in self.choices:
+        if (choices := self.choices.get((armies, waiting))) is None:
             self.value(armies, waiting)
+            choices = self.choices[armies, waiting]
         if waiting not in self.numbers:
             codes = self.tides[frozenset(waiting)].tolist()
-            self.numbers[waiting] = {code: number for number, code in enumerate(codes)}
+            tides = {code: number for number, code in enumerate(codes)}
+            self.numbers[waiting] = self._kinds(waiting, 0), tides, self._kinds(waiting, 1)
         if tide.lead and self.party.conflict != "cancel":
             tide = Tide(lead=tide.lead)
-        first, second = (self._kinds(waiting, side)[held[side]] for side in (0, 1))
-        position = first, self.numbers[waiting][_packed(tide)], second
-        return int(self.choices[armies, waiting][position])
+        firsts, tides, seconds = self.numbers[waiting]
+        return int(choices[firsts[held[0]], tides[_packed(tide)], seconds[held[1]]])
 
     def value(self, armies: Pool, waiting: Waiting) -> Floats:
         """The value of every position in which these actors are still to act."""
@@ -86,7 +90,7 @@ class Strategy:
         actors = self.party.actors
         return len(self.passing.members[side]) - sum(actors[n].side == side for n in waiting)
 
-    def _kinds(self, waiting: Waiting | frozenset[int], side: int) -> dict[Symbols, int]:
+    def _kinds(self, waiting: Waiting | frozenset[int], side: int) -> Kinds:
         """The kinds of symbols that a side can be holding."""
         place = self._place(waiting, side)
         return self.passing.kinds[side, place if place < len(self.passing.members[side]) else 0]

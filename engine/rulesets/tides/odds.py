@@ -4,11 +4,13 @@ A pool is worked out as two halves, its good dice and its bad, because few halve
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fairfight.engine.base.kept import Kept
 from fairfight.engine.dice import narrative
 from fairfight.engine.dice.narrative import SYMBOLS, DieFaces, Pool, SymbolChances
 from fairfight.engine.rulesets.tides.state import CheckTerms
@@ -16,7 +18,12 @@ from fairfight.engine.rulesets.tides.state import CheckTerms
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
+# From battle to battle.
+_HALVES: Kept[SymbolChances] = Kept(32 << 20)
+_RESULTS: Kept["Results"] = Kept(32 << 20)
 
+
+@lru_cache(maxsize=1 << 13)
 def halves(pool: Pool) -> tuple[Pool, Pool]:
     """A pool's good dice, with its automatic symbols, and its bad dice."""
     return Pool(*pool.counts[:3], automatic=pool.automatic), Pool(0, 0, 0, *pool.counts[3:])
@@ -30,16 +37,21 @@ class Halves(dict[Pool, SymbolChances]):
 
     def __missing__(self, half: Pool) -> SymbolChances:
         kind = "boost" if half.boost else "setback"
-        larger = []
-        while half not in self and getattr(half, kind):
+        asked, larger = half, []
+        while (known := self.get(half) or _HALVES.get((self.dice, half))) is None:
+            if not getattr(half, kind):
+                known = self._keep(half, narrative.distribution(half, self.dice))
+                break
             larger.append(half)
             half = half + (Pool(boost=-1) if kind == "boost" else Pool(setback=-1))
-        if half not in self:
-            self[half] = narrative.distribution(half, self.dice)
-        known = self[half]
         for pool in reversed(larger):
-            known = self[pool] = known.plus(getattr(self.dice, kind))
+            known = self._keep(pool, known.plus(getattr(self.dice, kind)))
+        self[asked] = known
         return known
+
+    def _keep(self, half: Pool, spread: SymbolChances) -> SymbolChances:
+        self[half] = spread
+        return _HALVES.keep((self.dice, half), spread, spread.chances.nbytes)
 
 
 class Results(NamedTuple):
@@ -54,36 +66,49 @@ class CheckOdds:
     """The results of checks. Advantage and threat are left out unless `priced`."""
 
     def __init__(self, terms: CheckTerms, priced: bool) -> None:
-        self.terms = terms
+        self.terms, self.priced = terms, priced
         shown = tuple(symbol for symbol in SYMBOLS if priced or symbol != "advantages")
         self.halves = Halves(narrative.showing(terms.dice, shown))
         self.spreads = np.array([np.ptp(die, axis=0) for die in self.halves.dice])
+        self.counted: set[Pool] = set()
         self.known: dict[Pool, Results] = {}
 
     def cells(self, pools: Sequence[Pool]) -> float:
-        """About how many numbers must be worked out to give these pools' results."""
-        new = [pool.counts for pool in set(pools) if pool not in self.known]
+        """About how many numbers must be worked out to give these pools' results.
+
+        A pool counts the first time that it is asked about here, whatever other battles have kept.
+        """
+        new = [pool.counts for pool in set(pools) - self.counted]
+        self.counted.update(pools)
         counts = np.array(new, dtype=np.int64).reshape(-1, 6)
         good, bad = counts * [1, 1, 1, 0, 0, 0], counts * [0, 0, 0, 1, 1, 1]
         pairs = (good @ self.spreads + 1.0)[:, 1:] * (bad @ self.spreads + 1.0)[:, 1:]
-        distinct = np.unique(np.vstack([good, bad]), axis=0)
+        each_half = {tuple(half) for half in [*good.tolist(), *bad.tolist()]}
+        distinct = np.array(list(each_half), dtype=np.int64).reshape(-1, 6)
         built = (distinct @ self.spreads + 1.0).prod(axis=1)
         die_by_die = (built * distinct.sum(axis=1)).max(initial=0) / 5
         return float(pairs.prod(axis=1).sum() + 5 * built.sum() + die_by_die + 10_000 * len(new))
 
     def results(self, pool: Pool) -> Results:
         """Every result of a check with this pool."""
-        if pool not in self.known:
-            chances, lowest = self._joint(pool)
-            net = np.arange(chances.shape[1]) + lowest[0]
-            boosts = np.maximum(net, 0) // self.terms.advantage_per_boost
-            setbacks = np.maximum(-net, 0) // self.terms.threat_per_setback
-            dice, starts = np.unique(boosts - setbacks, return_index=True)
-            chances = np.add.reduceat(chances, starts, axis=1)
-            places = np.argwhere(chances)
-            symbols = places[:, 1:] + [dice[0], *lowest[1:]]
-            self.known[pool] = Results(chances[chances != 0], places[:, 0], symbols)
-        return self.known[pool]
+        if (known := self.known.get(pool)) is None:
+            key = self.terms, self.priced, pool
+            if (known := _RESULTS.get(key)) is None:
+                known = self._results(pool)
+                _RESULTS.keep(key, known, sum(column.nbytes for column in known))
+            self.known[pool] = known
+        return known
+
+    def _results(self, pool: Pool) -> Results:
+        chances, lowest = self._joint(pool)
+        net = np.arange(chances.shape[1]) + lowest[0]
+        boosts = np.maximum(net, 0) // self.terms.advantage_per_boost
+        setbacks = np.maximum(-net, 0) // self.terms.threat_per_setback
+        dice, starts = np.unique(boosts - setbacks, return_index=True)
+        chances = np.add.reduceat(chances, starts, axis=1)
+        places = np.argwhere(chances)
+        symbols = places[:, 1:] + [dice[0], *lowest[1:]]
+        return Results(chances[chances != 0], places[:, 0], symbols)
 
     def _joint(self, pool: Pool) -> tuple[Floats, list[int]]:
         """Chances by pass, advantages, triumphs and despairs, and the last three's lowest."""

@@ -4,12 +4,14 @@ Passed boosts can earn more boosts, so the symbols have a very long, very thin t
 dropped (the check still passes or fails), up to a chance of CUT a phase however anyone chooses.
 """
 
+from collections.abc import Hashable
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from fairfight.engine.base.errors import InputError
+from fairfight.engine.base.kept import Kept
 from fairfight.engine.dice.narrative import Pool
 from fairfight.engine.rulesets.tides.odds import CheckOdds, Floats, Ints, Results
 from fairfight.engine.rulesets.tides.state import Actor, Option, Party, Symbols, Turn
@@ -44,6 +46,9 @@ class OptionResults(NamedTuple):
     symbols: Ints
 
 
+_TABLES: Kept[OptionResults] = Kept(32 << 20)  # from battle to battle
+
+
 class SymbolPassing:
     """The results of each turn's options, and the symbols that each place on a side can receive.
 
@@ -57,6 +62,13 @@ class SymbolPassing:
         self.kinds: dict[tuple[int, int], dict[Symbols, int]] = {}
         self.tables: dict[Turn, list[OptionResults]] = {}
         self.cells = 0.0
+        self._allowance = CUT / max(sum(len(each.options) for each in party.actors), 1)
+        self._hands_on = [
+            [self._has_use(side, place) for place in range(len(members))]
+            for side, members in enumerate(self.members)
+        ]
+        self._codes: dict[tuple[int, int], Ints] = {}  # the kinds, packed
+        self._deciding: dict[Turn, Hashable] = {}
         odds = {priced: CheckOdds(party.terms, priced) for priced in (False, True)}
         for side, members in enumerate(self.members):
             self.kinds[side, 0] = {Symbols(): 0}
@@ -70,12 +82,19 @@ class SymbolPassing:
 
     def hands_on(self, side: int, place: int) -> bool:
         """Whether anyone can use the symbols rolled in this place."""
+        return self._hands_on[side][place]
+
+    def _has_use(self, side: int, place: int) -> bool:
         if not self.party.symbols_passed:
             return False
         if place + 1 == len(self.members[side]):
             return self.party.leftovers_to_battle
         following = (self.party.actors[number] for number in self.candidates(side, place + 1))
         return any(option.pool for actor in following for option in actor.options)
+
+    def deciding(self, turn: Turn) -> Hashable:
+        """All that a turn's results depend on, but for its options."""
+        return self._deciding[turn]
 
     def pool(self, option: Option, received: Symbols) -> Pool | None:
         """The dice rolled for an option after receiving some symbols."""
@@ -85,7 +104,7 @@ class SymbolPassing:
         """Every result of one check."""
         table = self.tables[turn][option]
         kind = self.kinds[self.party.actors[turn.actor].side, turn.place][received]
-        rows = slice(*np.searchsorted(table.received, [kind, kind + 1]))
+        rows = slice(*table.received.searchsorted((kind, kind + 1)).tolist())
         return Results(table.chance[rows], table.passed[rows], table.symbols[rows])
 
     def matrix(self, turn: Turn, option: int) -> Floats:
@@ -93,10 +112,10 @@ class SymbolPassing:
         side, table = self.party.actors[turn.actor].side, self.tables[turn][option]
         before, after = self.kinds[side, turn.place], self.kinds[side, turn.place + 1]
         codes = table.symbols @ _PACKING * self.hands_on(side, turn.place)
-        passed_on = np.searchsorted(np.array(list(after)) @ _PACKING, codes)
-        chances = np.zeros((2, len(before), len(after)))
-        np.add.at(chances, (table.passed, table.received, passed_on), table.chance)
-        return chances
+        passed_on = self._codes[side, turn.place + 1].searchsorted(codes)
+        cells = (table.passed * len(before) + table.received) * len(after) + passed_on
+        chances = np.bincount(cells, table.chance, 2 * len(before) * len(after))
+        return chances.astype(float, copy=False).reshape(2, len(before), len(after))
 
     def _tabulate_place(self, side: int, place: int, bounds: Floats, odds: CheckOdds) -> Floats:
         """Work out one place, given the most that each kind of symbols' chance can be there.
@@ -108,7 +127,7 @@ class SymbolPassing:
             self.tables[turn] = self._tabulate_turn(turn, bounds, odds)
         rolled = [table.symbols for turn in turns for table in self.tables[turn]]
         kept = np.vstack([_NO_CHECK.symbols, *(rolled if self.hands_on(side, place) else [])])
-        _, firsts = np.unique(kept @ _PACKING, return_index=True)
+        self._codes[side, place + 1], firsts = np.unique(kept @ _PACKING, return_index=True)
         if len(firsts) > MAX_KINDS:
             raise self._too_large(turns[0])
         kinds = map(Symbols._make, kept[firsts].tolist())
@@ -122,20 +141,25 @@ class SymbolPassing:
     def _tabulate_turn(self, turn: Turn, bounds: Floats, odds: CheckOdds) -> list[OptionResults]:
         actor = self.party.actors[turn.actor]
         kinds = self.kinds[actor.side, turn.place]
-        pools = [[self.pool(option, kind) for kind in kinds] for option in actor.options]
+        received = [self.party.terms.worth(kind) for kind in kinds]
+        pools = [list(map(option.rolled, received)) for option in actor.options]
         cells = odds.cells([pool for row in pools for pool in row if pool])
         self.cells += cells
         turns_left = len(self.members[actor.side]) - turn.place
         ahead = min(turns_left, TURNS_AHEAD) if self.hands_on(actor.side, turn.place) else 1
         if self.cells > MAX_CELLS or cells * ahead > MAX_CELLS_AHEAD:
             raise self._too_large(turn)
-        allowance = CUT / sum(len(each.options) for each in self.party.actors)
-        return [
-            _without_rarest(
-                [odds.results(pool) if pool else _NO_CHECK for pool in row], bounds, allowance
-            )
-            for row in pools
-        ]
+        deciding = self.party.terms, odds.priced, self._allowance, tuple(kinds), bounds.tobytes()
+        self._deciding[turn] = deciding
+        tables = []
+        for option, row in zip(actor.options, pools, strict=True):
+            key = deciding, option.pool, option.adjustments
+            if (table := _TABLES.get(key)) is None:
+                results = [odds.results(pool) if pool else _NO_CHECK for pool in row]
+                table = _without_rarest(results, bounds, self._allowance)
+                _TABLES.keep(key, table, sum(column.nbytes for column in table) + 100 * len(kinds))
+            tables.append(table)
+        return tables
 
     def _too_large(self, turn: Turn) -> TooMuchWork:
         actor = self.party.actors[turn.actor]

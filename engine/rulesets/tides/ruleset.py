@@ -14,9 +14,10 @@ from fairfight.engine.rulesets.auditing import without_house_rules
 from fairfight.engine.rulesets.bonuses import changeable
 from fairfight.engine.rulesets.declaring import BuiltIn, Ruling
 from fairfight.engine.rulesets.tides import card, check_levels, checks, explain, forces, keys
+from fairfight.engine.rulesets.tides.actor_turns import events_of
 from fairfight.engine.rulesets.tides.forces import ArmyState, StartingForces
 from fairfight.engine.rulesets.tides.keys import BEST, NONE
-from fairfight.engine.rulesets.tides.turns import PHASE, SETTLED, Phase, events_of
+from fairfight.engine.rulesets.tides.turns import PHASE, SETTLED, Phase
 
 EXTRAS = (
     "boosts",

@@ -1,6 +1,7 @@
 """The plain values that a phase is played with, and what a check does to them."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -31,6 +32,7 @@ class Tide(NamedTuple):
             return self
         return Tide(self.setbacks, self.boosts, self.enemy_upgrades, self.upgrades, -self.lead)
 
+    @lru_cache(maxsize=1 << 14)  # noqa: B019 (a Tide is a small value, shared by equal ones)
     def added_to(self, pool: Pool) -> Pool:
         """A pool with these dice and upgrades."""
         extra = Pool(boost=self.boosts, setback=self.setbacks)
