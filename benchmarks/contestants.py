@@ -1,107 +1,103 @@
-"""Times one job in a fresh process, so that none inherits another's tables or memory."""
+"""Contestants: each is timed in a fresh process, so that none inherits tables or memory.
+
+A child's peak memory starts at its parent's, so this process imports nothing large.
+"""
 
 import json
 import os
-import resource
 import subprocess
 import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any, NamedTuple
 
-HERE = Path(__file__).parent
+from programs import HERE, compiled, fresh_copy, new_folder, now
+from targets import NotMeasured
+
+FAIRFIGHT = (sys.executable, "-m", "fairfight")
 
 
 class Timing(NamedTuple):
-    answer: float  # the first side's win chance, unless the job says otherwise
+    answer: Any
     cpu: float
     wall: float
-    megabytes: float
+    megabytes: float  # of the largest process, if there were workers
 
 
-def timed(job: str, /, **arguments: object) -> Timing:
-    """One of JOBS, not counting imports."""
-    command = [sys.executable, __file__, job, json.dumps(arguments)]
-    return Timing(*json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout))
+Contestant = Callable[[], Timing]
 
 
-def timed_command(*command: object) -> tuple[str, Timing]:
-    """A whole command, start-up included: what it printed, and what it took."""
-    began = time.perf_counter()
-    with subprocess.Popen(
-        list(map(str, command)), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
-    ) as process:
-        printed = process.stdout.read() if process.stdout else ""
-        _, status, used = os.wait4(process.pid, 0)
-    wall = time.perf_counter() - began
-    exit_status = os.waitstatus_to_exitcode(status)
-    return printed, Timing(exit_status, used.ru_utime + used.ru_stime, wall, _megabytes(used))
+def in_turn(*contestants: Contestant, repeats: int = 2) -> list[Timing]:
+    """Each one's best of several runs. They take turns, so a slow spell hits them alike."""
+    turns = [[contestant() for contestant in contestants] for _ in range(repeats)]
+    return [min(runs, key=lambda timing: timing.wall) for runs in zip(*turns, strict=True)]
 
 
-def _megabytes(used: resource.struct_rusage) -> float:
-    return used.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+def job(kind: str, /, tree: Path | None = None, **arguments: object) -> Contestant:
+    """A function of jobs.py, not counting its imports."""
+
+    def run() -> Timing:
+        words = [sys.executable, HERE / "jobs.py", kind, json.dumps(arguments, default=str)]
+        whole = _timed(words, tree)
+        answer, cpu, wall = json.loads(whole.answer)
+        return Timing(answer, cpu, wall, whole.megabytes)
+
+    return run
 
 
-def _warm_imports() -> None:
-    import joblib  # noqa: F401
-    import pandas  # noqa: F401
-    import scipy.sparse
-    import scipy.special  # noqa: F401
+def command(*words: object, tree: Path | None = None, jobs: int = 1, status: int = 0) -> Contestant:
+    """A whole fairfight command, start-up included. Its answer is what it prints."""
+    return lambda: _timed([*FAIRFIGHT, *words, "--seed", 1, "--jobs", jobs], tree, status)
 
 
-def simulate(file: str, edits: dict[str, Any] | None = None, **options: Any) -> Callable[[], float]:
-    """The public `simulate`, with every table built."""
-    import fairfight
+def in_c(name: str, *arguments: int) -> Contestant:
+    """A C loop. Its answer is the first side's win rate and the mean rounds."""
 
-    _warm_imports()
-    scenario, run = fairfight.load(file).set(edits or {}), fairfight.simulate
+    def run() -> Timing:
+        timing = _timed([compiled(name), *arguments])
+        return timing._replace(answer=[float(word) for word in timing.answer.split()[1:]])
 
-    def job() -> float:
-        return float(run(scenario, seed=1, **options).tables["outcomes"]["p"].iloc[0])
-
-    return job
+    return run
 
 
-def rounds(file: str, trials: int, edits: dict[str, Any] | None = None) -> Callable[[], float]:
-    import fairfight
-
-    scenario = fairfight.load(file).set(edits or {})
-    return lambda: fairfight.simulate(scenario, trials=trials, seed=1).to_dict()["rounds"]["mean"]
-
-
-def sweep(file: str, path: str, values: list[int]) -> Callable[[], float]:
-    import fairfight
-
-    _warm_imports()
-    scenario, run = fairfight.load(file), fairfight.sweep
-    return lambda: len(run(scenario, {path: values}, seed=1, jobs=1).to_dict()["points"])
-
-
-def attacks(file: str, edits: dict[str, Any], battles: int) -> Callable[[], float]:
-    """The mean number of attacks in a battle, counted in replays."""
-    import fairfight
-    from fairfight.engine.play.replay import stories
-
-    scenario = fairfight.load(file).set(edits)
-    told = stories(scenario.battle, max_rounds=scenario.max_rounds, seed=1)
-    rounds = (played for _ in range(battles) for played in next(told).rounds)
-    return lambda: sum(len(played.lines) for played in rounds) / battles
+def first_files() -> tuple[float, float]:
+    """The seconds until a new install's `fairfight report` has an index, and a page in it."""
+    folder, waits = new_folder(), []
+    index = folder / "fairfight-report" / "index.html"
+    cold = _environment(fresh_copy()) | {"MPLCONFIGDIR": str(new_folder())}
+    began, quiet = time.perf_counter(), subprocess.DEVNULL
+    with subprocess.Popen([*FAIRFIGHT, "report"], cwd=folder, env=cold, stderr=quiet) as process:
+        try:
+            for sign in ("<h1>", "<article>"):
+                while not (index.exists() and sign in index.read_text("utf-8")):
+                    if process.poll() is not None:
+                        raise NotMeasured("`fairfight report` ended without writing a page.")
+                    time.sleep(0.05)
+                waits.append(time.perf_counter() - began)
+        finally:
+            process.terminate()
+    return waits[0], waits[1]
 
 
-def rival(name: str, column: int = 0, **arguments: int) -> Callable[[], float]:
-    import icepool  # noqa: F401
-    import numpy as np
-    import rivals
-
-    return lambda: float(np.ravel(getattr(rivals, name)(**arguments))[column])
+def _environment(tree: Path) -> dict[str, str]:
+    # Idle BLAS threads would add to the CPU time of whichever contestant starts them.
+    own = {"PYTHONPATH": str(tree / "src"), "OPENBLAS_NUM_THREADS": "1"}
+    return os.environ | own | {"PYTHONDONTWRITEBYTECODE": ""}
 
 
-JOBS: list[Callable[..., Callable[[], float]]] = [simulate, rounds, sweep, attacks, rival]
-
-if __name__ == "__main__":
-    prepared = {job.__name__: job for job in JOBS}[sys.argv[1]](**json.loads(sys.argv[2]))
-    cpu, wall = time.process_time(), time.perf_counter()
-    answer = prepared()
-    cpu, wall = time.process_time() - cpu, time.perf_counter() - wall
-    print(json.dumps([answer, cpu, wall, _megabytes(resource.getrusage(resource.RUSAGE_SELF))]))
+def _timed(words: list[object], tree: Path | None = None, status: int = 0) -> Timing:
+    typed, environment = [str(word) for word in words], _environment(tree or now())
+    with TemporaryFile() as printed, TemporaryFile() as errors:
+        began = time.perf_counter()
+        with subprocess.Popen(typed, stdout=printed, stderr=errors, env=environment) as process:
+            _, ended, used = os.wait4(process.pid, 0)
+        wall = time.perf_counter() - began
+        printed.seek(0)
+        errors.seek(0)
+        if (found := os.waitstatus_to_exitcode(ended)) != status:
+            said = errors.read().decode()
+            raise NotMeasured(f"`{' '.join(typed)}` ended with status {found}.\n{said}")
+        megabytes = used.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+        return Timing(printed.read().decode(), used.ru_utime + used.ru_stime, wall, megabytes)

@@ -1,16 +1,12 @@
-"""How contestants are compared, and how what is found is set against a target."""
+"""How a row of the benchmark is declared, and how what it finds is set against a target."""
 
 import math
-import subprocess
-import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from contestants import HERE, Timing, timed
+
+class NotMeasured(Exception):
+    """Why a row has no figure. It counts as a miss, and the other rows go on."""
 
 
 class Target(NamedTuple):
@@ -19,6 +15,7 @@ class Target(NamedTuple):
     unit: str
     at_least: float = 0
     at_most: float = math.inf
+    measured: str = ""  # the figures that `found` comes from
 
     @property
     def met(self) -> bool:
@@ -26,41 +23,51 @@ class Target(NamedTuple):
 
     def cells(self) -> list[str]:
         wanted = f"at least {self.at_least:g}" if self.at_least else f"at most {self.at_most:g}"
-        found = f"{self.found:,.{2 if self.found < 10 else 0}f}{self.unit}"
-        return [self.what, found, wanted + self.unit, "yes" if self.met else "**no**"]
+        found, met = figure(self.found) + self.unit, "yes" if self.met else "**no**"
+        return [self.what, self.measured, found, wanted + self.unit, met]
 
 
-def job(kind: str, /, **arguments: object) -> Callable[[], Timing]:
-    return partial(timed, kind, **arguments)
+class Table(NamedTuple):
+    header: list[str]
+    rows: list[list[str]]
+
+    def __str__(self) -> str:
+        head, *rows = (f"| {' | '.join(cells)} |" for cells in (self.header, *self.rows))
+        return "\n".join([head, "|" + "---|" * len(self.header), *rows])
 
 
-def in_turn(*contestants: Callable[[], Timing], repeats: int = 5) -> list[Timing]:
-    """Each one's best of several runs. They take turns, so a slow spell hits them alike."""
-    turns = [[contestant() for contestant in contestants] for _ in range(repeats)]
-    return [min(runs, key=lambda timing: timing.wall) for runs in zip(*turns, strict=True)]
+Findings = Iterator[Target | Table]
+Row = Callable[[], Findings]
+
+ROWS: dict[str, Row] = {}
+FULL_ONLY: set[str] = set()
 
 
-def agree(name: str, found: float, expected: float, allowed: float) -> None:
-    if abs(found - expected) > allowed:
-        sys.exit(f"{name} gives {found}, not {expected}: its speed would mean nothing.")
+def row(*, full: bool = False) -> Callable[[Row], Row]:
+    """Declares a row, under its function's name. A `full` one is left out of the short form."""
+
+    def declare(function: Row) -> Row:
+        ROWS[function.__name__] = function
+        if full:
+            FULL_ONLY.add(function.__name__)
+        return function
+
+    return declare
 
 
-@contextmanager
-def compiled(name: str) -> Iterator[Path]:
-    """The program of one of the C files here."""
-    with TemporaryDirectory() as folder:
-        program, source = Path(folder) / name, HERE / f"{name}.c"
-        subprocess.run(["cc", "-O3", "-march=native", source, "-o", program], check=True)
-        yield program
+def figure(value: float) -> str:
+    return f"{value:,.{2 if value < 10 else 1 if value < 100 else 0}f}"
 
 
-def table(header: list[str], rows: Iterable[list[str]]) -> None:
-    print(f"\n| {' | '.join(header)} |\n|{'---|' * len(header)}")
-    for row in rows:
-        print(f"| {' | '.join(row)} |", flush=True)
+def agree(what: str, found: Sequence[float], expected: Sequence[float], allowed: float) -> None:
+    if (
+        len(found) != len(expected)
+        or not found
+        or any(abs(one - other) > allowed for one, other in zip(found, expected, strict=True))
+    ):
+        raise NotMeasured(f"{what}: {found}, not {expected}, so its speed would mean nothing.")
 
 
-def print_targets(targets: Sequence[Target]) -> int:
-    """Gives the exit status: 1 if any was missed."""
-    table(["measure", "found", "target", "met"], map(Target.cells, targets))
-    return 0 if all(target.met for target in targets) else 1
+def four_errors(trials: int) -> float:
+    """How far two win rates may differ, if each is sampled with at least so many trials."""
+    return 4 * math.sqrt(0.5 / trials)
