@@ -46,7 +46,7 @@ def _figures(record: Record) -> Iterator[tuple[str, Estimate]]:
         if fates.has_characters(side) and len(fates.individuals(side)) > 1:
             chances = fates.any_of(side)
             worst = next(severity for severity in _BEFALLEN if severity in chances)
-            yield f"Anyone of {name} {_BEFALLEN[worst]}", chances[worst]
+            yield f"Someone {_BEFALLEN[worst]} ({name})", chances[worst]
     yield f"{record.setting.round_name.capitalize()}s, on average", record.rounds.mean
 
 

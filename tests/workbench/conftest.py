@@ -16,9 +16,9 @@ def server(tmp_path_factory):
     running.stop()
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser():
-    # Playwright keeps an event loop running, so it must be gone before other folders' tests.
+    # Playwright keeps an event loop running, so it must be gone before other tests start one.
     from playwright.sync_api import expect, sync_playwright
 
     if not CHROMIUM and not os.environ.get("CI"):

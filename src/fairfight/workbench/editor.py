@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from nicegui import Event, ui
 
@@ -11,10 +10,8 @@ from fairfight.engine.contract.declarations import Keys
 from fairfight.engine.scenario.scenario import Scenario
 from fairfight.workbench.files.draft import Draft, Version
 from fairfight.workbench.files.drafts import Drafts
+from fairfight.workbench.playing import Played
 from fairfight.workbench.workers import Workers
-
-if TYPE_CHECKING:
-    from fairfight.workbench.live.playing import Played
 
 
 class SharedDraft:
@@ -42,7 +39,7 @@ class Editor:
     @property
     def baseline(self) -> Scenario | None:
         """The scenario that was pinned, to set later ones against."""
-        return self.shared.pinned and self.shared.pinned.scenario
+        return self.shared.pinned.scenario if self.shared.pinned else None
 
     def on_change(self, listener: Callable[[], object]) -> None:
         """Call this, in the current slot, after any tab changes the draft or its baseline."""

@@ -120,10 +120,10 @@ def _pane(
                 builder()
 
     with ui.element("section").classes(f"pane pane-{kind}").props(f'aria-label="{label}"'):
-        with ui.tabs(value=first or next(iter(builders))) as tabs:
-            tabs.props("no-caps dense align=left narrow-indicator").on_value_change(build)
+        with ui.tabs().props("no-caps dense align=left narrow-indicator") as tabs:
             for name in builders:
                 ui.tab(name)
-        with ui.tab_panels(tabs, value=tabs.value, animated=False):
+        with ui.tab_panels(tabs, value=first or next(iter(builders)), animated=False):
             panels = {name: ui.tab_panel(name) for name in builders}
+    tabs.on_value_change(build)
     build()

@@ -7,7 +7,7 @@ from nicegui import ui
 
 from fairfight.engine.language.highlighting import script_words
 from fairfight.workbench.editor import Editor
-from fairfight.workbench.files.draft import Fault
+from fairfight.workbench.files.faults import Fault
 
 _WATCH_DARK = (
     "Vue.watch(() => Quasar.Dark.isActive, on => emitEvent('dark', on), {immediate: true})"
@@ -99,7 +99,8 @@ class TextTab:
                 self._files.value = fault.file
                 self._box.reveal_line(min(fault.line or 1, self._box.value.count("\n") + 1))
 
-        place = [fault.file] * (fault.file != self._file) + [fault.line and f"line {fault.line}"]
+        elsewhere = fault.file if fault.file != self._file else None
+        place = elsewhere, f"line {fault.line}" if fault.line else None
         with ui.element("button").classes("text-fault").on("click", go):
             ui.label(", ".join(filter(None, place))).classes("text-place")
             ui.label(fault.message)

@@ -40,7 +40,7 @@ class Workers:
         self._start = partial(_Worker, root, plugins)
         self._all: set[_Worker] = set()
         self._idle: asyncio.LifoQueue[_Worker] = asyncio.LifoQueue()  # the last used is warmest
-        self._wanted = 0
+        self._wanted, self._closed = 0, False
         self._threads = ThreadPoolExecutor(_MOST)
 
     async def run(
@@ -61,19 +61,21 @@ class Workers:
             if progress and waiting:
                 progress(done, total)
 
+        def pass_on(done: int, total: int) -> None:
+            loop.call_soon_threadsafe(report, done, total)
+
         self._wanted += 1
         try:
-            self.warm_up()
-            worker = await self._idle.get()
+            worker = await self._free()
             work = partial(function, *args, **kwargs)
-            reporter = partial(loop.call_soon_threadsafe, report) if progress else None
-            reply = self._begin(worker, partial(worker.ask, work, reporter))
+            reply = self._begin(worker, partial(worker.ask, work, pass_on if progress else None))
             try:
                 result: T = await asyncio.shield(reply)
             except asyncio.CancelledError:
                 if not reply.done():
                     worker.stop.set()
-                    loop.call_later(_SECONDS_TO_STOP, lambda: reply.done() or worker.kill())
+                    killing = loop.call_later(_SECONDS_TO_STOP, worker.kill)
+                    reply.add_done_callback(lambda _: killing.cancel())
                 raise
             return result
         finally:
@@ -81,15 +83,25 @@ class Workers:
 
     def warm_up(self) -> None:
         """Start as many processes as are wanted now, and one to spare."""
-        while len(self._all) < min(self._wanted + 1, _MOST):
+        while not self._closed and len(self._all) < min(self._wanted + 1, _MOST):
             worker = self._start()
             self._all.add(worker)
             self._begin(worker, partial(worker.ask, _practise, None))
 
     def close(self) -> None:
+        self._closed = True
         for worker in self._all:
             worker.kill()
         self._threads.shutdown()
+
+    async def _free(self) -> "_Worker":
+        while True:
+            self.warm_up()
+            if (worker := await self._idle.get()).alive:
+                return worker
+            self._all.remove(worker)
+            if not worker.answered:  # another may well fail too, so do not try for ever
+                raise FairfightError("A process to play battles in could not be started.")
 
     def _begin(self, worker: "_Worker", asking: Callable[[], Any]) -> "asyncio.Future[Any]":
         worker.stop.clear()
@@ -101,13 +113,11 @@ class Workers:
         reply.exception()  # so that asyncio does not report one that nobody is waiting for
         if self._idle.qsize() >= _MOST_IDLE:
             worker.kill()
-        # One that never started is kept, to tell a question so; another would fail in turn.
         if worker.alive or not worker.answered:
             self._idle.put_nowait(worker)
         else:
             self._all.remove(worker)
-            if self._wanted:
-                self.warm_up()
+            self.warm_up()
 
 
 class _Worker:
@@ -115,7 +125,7 @@ class _Worker:
 
     def __init__(self, root: Path, plugins: Sequence[Path]) -> None:
         context = multiprocessing.get_context("spawn")
-        self.stop, self.alive, self.answered = context.Event(), True, False
+        self.stop, self.answered, self._killed = context.Event(), False, False
         self._pipe, theirs = context.Pipe()
         arguments = theirs, self.stop, os.getpid(), root, plugins
         self._process = context.Process(target=_serve, args=arguments)
@@ -123,7 +133,11 @@ class _Worker:
             self._process.start()
         theirs.close()
 
-    def ask(self, work: Callable[..., T], report: Callable[[int, int], object] | None) -> T:
+    @property
+    def alive(self) -> bool:
+        return not self._killed and self._process.is_alive()
+
+    def ask(self, work: Callable[..., T], report: Progress | None) -> T:
         """Blocks until the process has done the work."""
         request = cloudpickle.dumps((work, report is not None))
         try:
@@ -141,7 +155,7 @@ class _Worker:
         return result
 
     def kill(self) -> None:
-        self.alive = False
+        self._killed = True
         self._process.kill()
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import zip_longest
 
-from nicegui import html, ui
+from nicegui import ui
 from nicegui.elements import echart  # noqa: F401  (chart.js imports the ECharts that this serves)
 
 from fairfight.analysis.document import blocks as doc
@@ -103,7 +103,7 @@ def _element(block: doc.Block) -> ui.element:
         case doc.Text(text):
             return _text("p", text)
         case doc.Bullets(items):
-            with html.ul() as bullets:
+            with ui.element("ul") as bullets:
                 for item in items:
                     _text("li", str(item))
             return bullets

@@ -28,8 +28,7 @@ def answer_tab(editor: Editor, live: LiveAnswer) -> None:
             more = answers.show()
 
     def follow() -> None:
-        answer.visible = live.played is not None
-        answer.classes(**{"add" if live.mistake else "remove": "out-of-date"})
+        live.mark(answer)
         baseline.visible = bool(live.against_baseline)
         changes.show(live.against_baseline)
         if live.played:

@@ -6,7 +6,7 @@ from fairfight.analysis.document.charts import outcome_colours
 from fairfight.analysis.stats import wording
 from fairfight.engine.play.tally import MUTUAL, UNDECIDED
 from fairfight.workbench.live.following import LiveAnswer
-from fairfight.workbench.live.playing import Played
+from fairfight.workbench.playing import Played
 
 _LEFT_TO_RIGHT = 0, MUTUAL, UNDECIDED, 1
 
@@ -33,8 +33,7 @@ class ChancesBar(ui.element):
 
     def _follow(self) -> None:
         played = self._live.played
-        self.visible = played is not None
-        self.classes(**{"add" if self._live.mistake else "remove": "out-of-date"})
+        self._live.mark(self)
         if played is None or played is self._shown:
             return
         self._shown, record = played, played.result.record

@@ -9,7 +9,7 @@ from fairfight.analysis.search.baseline import what_changed
 from fairfight.engine.base.errors import FairfightError
 from fairfight.engine.scenario.scenario import Scenario
 from fairfight.workbench.editor import Editor
-from fairfight.workbench.live.playing import Played, play, stages
+from fairfight.workbench.playing import Played, play, stages
 
 _PAUSE = 0.25  # seconds before sharpening, in which the next edit often comes
 
@@ -44,6 +44,12 @@ class LiveAnswer:
         """What the user must mend before the answer is for what they see, if anything."""
         faults = (fault.message for fault in self._editor.now.faults)
         return next(iter([*faults, *self._editor.refused.values(), self.failure]))
+
+    def mark(self, element: ui.element) -> None:
+        """Hide an element that shows the answer if there is none, and dim it if that is old."""
+        element.visible = self.played is not None
+        for name, so in ("out-of-date", self.mistake), ("behind", self.behind):
+            element.classes(name) if so else element.classes(remove=name)
 
     def pin(self, played: Played | None) -> None:
         """Set later answers, in every tab, against this one; with None, against nothing."""
@@ -84,11 +90,16 @@ class LiveAnswer:
                 played = await self._play(scenario, stages(scenario)[0])
             await self._show(played)
             await asyncio.sleep(_PAUSE)
-            while trials := played.next_trials():
-                await self._show(played := await self._play(scenario, trials))
-            while (pinned := shared.pinned) and (trials := pinned.next_trials()):
-                same = pinned.scenario is scenario
-                shared.pinned = played if same else await self._play(pinned.scenario, trials)
+            while True:
+                pinned, trials = shared.pinned, played.next_trials()
+                older = pinned.next_trials() if pinned else None
+                if pinned and older and (not trials or older < trials):  # keep the two in step
+                    same = pinned.scenario is scenario
+                    shared.pinned = played if same else await self._play(pinned.scenario, older)
+                elif trials:
+                    played = await self._play(scenario, trials)
+                else:
+                    break
                 await self._show(played)
         except FairfightError as error:
             self.failure = str(error)
