@@ -48,6 +48,7 @@ def play(
     precision: float | None = None,
     progress: Callable[[int, int], None] | None = None,
     detail: bool = True,
+    few_states: bool = True,
     individuals: bool = False,
     priced: Mapping[Force, Priced] | None = None,
 ) -> Run:
@@ -56,7 +57,8 @@ def play(
     Each `stream` has its own dice under one seed. With a `precision`, sampling stops as soon as
     every outcome's 95% interval is that tight. With `individuals`, their fates are tallied too,
     as are the points lost of units that are `priced`. Without `detail` only the endings are, and
-    they are the same as with it.
+    they are the same as with it. A caller who knows that the battle has not `few_states` spares the
+    search for them: it is sampled trial by trial.
     """
     check_options(method, trials, seed, jobs, precision)
     scorer = Scorer(Tables(battle), detail=detail, individuals=individuals, priced=priced)
@@ -64,7 +66,7 @@ def play(
     needed = trials
     if method == "sample" and precision and precision**2 * trials > 1:
         needed = math.ceil(precision**-2)
-    chain = _chain(scorer, max_rounds, method, needed)
+    chain = _chain(scorer, max_rounds, method, needed) if few_states else None
 
     def advanced(share: float) -> None:
         if progress and not precision:
