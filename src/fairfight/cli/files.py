@@ -2,10 +2,8 @@
 
 import json
 from collections.abc import Callable
-from importlib.resources import files
 from itertools import count
 from pathlib import Path
-from textwrap import indent
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
@@ -13,26 +11,10 @@ from typer import Argument, Exit, Option
 import fairfight
 from fairfight.cli.options import AsJson, Hold, Play, Plugins, Setup, load_plugins
 from fairfight.cli.terminal import FAILED, print_document, say
-from fairfight.engine.base.errors import InputError, did_you_mean, shown
+from fairfight.engine.base.errors import InputError
 
 if TYPE_CHECKING:
-    from pydantic import BaseModel
-
     from fairfight.analysis.report.index import Report
-
-_RULEBOOK_HEADING = """\
-# A battle, and below it the rules that it is fought by. Change either, then try:
-#   fairfight run FILE        who wins
-#   fairfight replay FILE     one battle, roll by roll
-#   fairfight report FILE     a page with cliffs, charts and an audit
-
-"""
-_CLAUSE_HEADING = """\
-# A house rule to change. Paste it into a scenario, or save it beside one and name it there:
-#   house_rules: FILE    # or several: house_rules: {include: [a.yaml, b.yaml]}
-# Of a list of words, the first is the one in force.
-
-"""
 
 
 def report(
@@ -143,11 +125,12 @@ def new(
 ) -> None:
     """Start a scenario of your own. Never overwrites a file."""
     from fairfight.engine.base.files import taken, write_whole
+    from fairfight.starters import CLAUSE_HEADING, starter
 
     load_plugins(plugins)
     if file is None and kind.lower().endswith((".yaml", ".yml")):
         kind, file = "grouping", Path(kind)
-    text = _starter(kind)
+    text = starter(kind)
     if file is None:
         print_document(text)
     elif taken(file):
@@ -155,7 +138,7 @@ def new(
     else:
         write_whole(file, text.replace(" FILE ", f" {file.name} "))
         use = f"try: fairfight run {file}"
-        if text.startswith(_CLAUSE_HEADING):
+        if text.startswith(CLAUSE_HEADING):
             use = f"add this line to a scenario: house_rules: {file}"
         say(f"Wrote {file}. Edit it, then {use}")
 
@@ -170,67 +153,6 @@ def schema(
     """Print the JSON Schema of scenario files, for an editor."""
     load_plugins(plugins)
     print_document(json.dumps(fairfight.json_schema(ruleset), indent=2))
-
-
-def _starter(kind: str) -> str:
-    """The text of a ruleset's first scenario, of a bundled one, or of a ready clause."""
-    from fairfight.engine.rulesets import registry
-    from fairfight.engine.scenario.house_rules.ready import ready_clauses, ready_name
-    from fairfight.engine.scenario.rulebooks.finding import bundled_name, bundled_rulebooks
-
-    starters = files("fairfight.cli") / "starters"
-    if kind.strip().lower() == "party":
-        return (starters / "party.yaml").read_text("utf-8")
-    if path := fairfight.bundled().get(kind):
-        scenario = fairfight.load(path)
-        return scenario.to_yaml() if scenario.includes else path.read_text("utf-8")
-    ruleset, rulebooks = registry.find(kind), bundled_rulebooks()
-    if ruleset is None:
-        if name := bundled_name(kind):
-            return _with_rulebook(name, rulebooks[name])
-        if name := ready_name(kind):
-            return _CLAUSE_HEADING + ready_clauses()[name].read_text("utf-8")
-        known = ["party", *registry.names(), *rulebooks, *ready_clauses(), *fairfight.bundled()]
-        fix = did_you_mean(kind, known)
-        raise InputError(f"There is no ruleset or bundled scenario {shown(kind)}. {fix}")
-    if ruleset.name in registry.BUILT_IN:
-        return (starters / f"{ruleset.name}.yaml").read_text("utf-8")
-    return "\n".join(
-        [
-            "# Fill in each key that has no value. The keys behind a # are optional.",
-            f"name: My battle\nruleset: {json.dumps(ruleset.name)}\nrules:",
-            *_keys(ruleset.Rules, "  "),
-            "sides:\n  red:",
-            *_keys(ruleset.Side, "    "),
-            "  blue:",
-            *_keys(ruleset.Side, "    "),
-            "",
-        ]
-    )
-
-
-def _with_rulebook(name: str, rulebook: Path) -> str:
-    """A bundled rulebook's scenario, with the rulebook written into it."""
-    naming = f"ruleset: {name}\n"
-    texts = (path.read_text("utf-8") for path in sorted(rulebook.parent.glob("*.yaml")))
-    scenario = next(text for text in texts if naming in text).replace(naming, "")
-    rules = indent(rulebook.read_text("utf-8"), "  ")
-    return f"{_RULEBOOK_HEADING}{scenario}\nruleset:\n{rules}"
-
-
-def _keys(block: "type[BaseModel]", margin: str) -> list[str]:
-    """A line for each key that a plugin's block takes."""
-    from fairfight.analysis.stats.wording import setting
-
-    lines = []
-    for key, field in block.model_fields.items():
-        line = f"{key}:"
-        if not field.is_required():
-            default = field.get_default(call_default_factory=True)
-            line = f"# {line} {setting(default)}"
-        about = " ".join((field.description or "").split())
-        lines.append(f"{margin}{line:<24}  # {about}".rstrip(" #"))
-    return lines
 
 
 COMMANDS: dict[str, Callable[..., None]] = {

@@ -12,11 +12,11 @@ from helpers.scenarios import PATROL, REMNANTS, SIEGE, refusal, write
 import fairfight
 from fairfight import Scenario, json_schema, load
 from fairfight.analysis.search.measuring import cache_key
-from fairfight.cli.files import _starter
 from fairfight.engine.rulesets import registry
 from fairfight.engine.scenario.house_rules.ready import ready_clauses
 from fairfight.engine.scenario.loading import load_roster
 from fairfight.plugin import check_conformance
+from fairfight.starters import starter
 
 # Each round a coin takes one life from one side.
 COINS = """\
@@ -224,7 +224,7 @@ def test_a_printed_clause_plays_like_the_ready_one(tmp_path, name):
     options |= {"losses": 50} if name == "retreat" else {}
     text = COINS.replace("{a: {}}", "{a: {commander: yes}}") if not options else COINS
     own = f"{text}house_rules: {{include: own.yaml, {name}: {options}}}"
-    printed = load(write(tmp_path, s_yaml=own, own_yaml=_starter(name)))
+    printed = load(write(tmp_path, s_yaml=own, own_yaml=starter(name)))
     ready = Scenario.from_yaml(f"{text}house_rules: {{{name}: {options}}}")
     assert "round" in printed.to_yaml().partition("house_rules")[2]
     assert answer(printed) == answer(ready)
