@@ -270,6 +270,38 @@ def keys_block(scenario: Scenario) -> type[ScenarioKeys]:
     return type(scenario._valid.outline)
 
 
+def paths_of(scenario: Scenario) -> PathFinder:
+    """Every place in a scenario, with its value and what was written there."""
+    return scenario._paths
+
+
+def with_keys(scenario: Scenario, keys: Mapping[str, Any]) -> Scenario:
+    """The scenario with all its keys replaced at once, but for its ruleset."""
+    before = scenario._valid
+    tree = IncludeResolver().resolve(dict(keys), Position((), before.shape))
+    tree["ruleset"] = scenario.ruleset
+    try:
+        return Scenario(revalidate(before, tree, before.ruleset, []), scenario.source)
+    except Invalid as invalid:
+        raise joint_refusal(invalid.problems, more=invalid.more) from None
+
+
+def says_the_same(one: Scenario, other: Scenario, but: Keys = ()) -> bool:
+    """Whether two scenarios are equal but for some top-level keys, and a clause's order of keys."""
+
+    def said(scenario: Scenario) -> str:
+        valid, keys = scenario._valid, scenario._paths.root.value
+        clauses = [(name, sorted(own.items())) for name, own in valid.house.values.items()]
+        rest = {key: value for key, value in keys.items() if key not in (*but, HOUSE_RULES)}
+        return json.dumps([rest, clauses, rules_digest(valid.ruleset), valid.house.scripts])
+
+    return said(one) == said(other)
+
+
+def is_ready_clause(scenario: Scenario, name: str) -> bool:
+    return any(each.is_ready for each in scenario._valid.house.clauses if each.name == name)
+
+
 def battle_text(scenario: Scenario) -> str:
     """All that a scenario says of its battle under its ruleset: rules, sides and house rules."""
     house = scenario._valid.house

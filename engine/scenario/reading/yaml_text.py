@@ -45,13 +45,18 @@ class Anchor(NamedTuple):
 
 def parse_yaml(text: str, file: str, limit: SizeLimit, problems: list[Problem]) -> Any:
     """The tree of a document, or None if it is empty. Lesser faults are added to `problems`."""
-    text = SURROGATES.sub(join_surrogates, straighten(uncomment(unfence(text))))
+    text = as_yaml(text)
     reader = TreeReader(text, file, limit, problems)
     try:
         return reader.document()
     except yaml.MarkedYAMLError as error:
         line, message = explain_syntax(error, text)
         raise refusal(Place(file, line), message) from None
+
+
+def as_yaml(text: str) -> str:
+    """Text without what a forum, a word processor or JSON adds to YAML, on the same lines."""
+    return SURROGATES.sub(join_surrogates, straighten(uncomment(unfence(text))))
 
 
 def join_surrogates(found: re.Match[str]) -> str:

@@ -3,10 +3,42 @@
 import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from itertools import zip_longest
 
-from fairfight.engine.scenario.reading.text import LINE_END
+from fairfight.engine.scenario.reading.text import LINE_END, tidy_text
+from fairfight.engine.scenario.reading.yaml_text import as_yaml
 
 _END = re.compile(f"(\r\r\n|{LINE_END.pattern})")
+
+
+class TypedText:
+    """A file's text, and the plain YAML that the reader takes it for, line for line."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._typed = with_plain_ends(text).split("\n")
+        tidy = tidy_text(text, "").split("\n")
+        plain = as_yaml("\n".join(tidy)).split("\n")
+        # What the reader passes over, such as a code fence or a // line, stands as a comment.
+        self._plain = [
+            was.replace(was.lstrip(), f"#{was.lstrip()}")
+            if was.strip() and not now.strip()
+            else now
+            for was, now in zip_longest(tidy, plain, fillvalue="")
+        ]
+        self.as_yaml = "\n".join(self._plain)
+
+    def edited(self, plain: str) -> str:
+        """An edited `as_yaml` as the file's text."""
+        lines = plain.split("\n")
+        if self._plain != self._typed:
+            kept = kept_lines(self._plain, lines)
+            moved = dict(zip(self._plain, self._typed, strict=False))
+            lines = [
+                self._typed[kept[n]] if n in kept else moved.get(line, line)
+                for n, line in enumerate(lines)
+            ]
+        return with_ends_of(self.text, "\n".join(lines))
 
 
 def with_plain_ends(text: str) -> str:

@@ -6,23 +6,25 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from fairfight.engine.base.errors import FairfightError, InputError, shown
 from fairfight.engine.base.limits import MAX_FILE_BYTES
 from fairfight.engine.contract.declarations import Keys
+from fairfight.engine.scenario.reading.disk import stamp
 from fairfight.engine.scenario.reading.includes import YAML_SUFFIXES
 from fairfight.engine.scenario.reading.text import too_large
 from fairfight.engine.scenario.scenario import Scenario
 from fairfight.engine.scenario.writing.changes import Rewritten, ScenarioText
 from fairfight.engine.scenario.writing.lines import with_plain_ends
+from fairfight.engine.scenario.writing.relocating import relocated
 from fairfight.workbench.files.faults import Fault, faults_of
 from fairfight.workbench.files.folder import Folder, checked_name
-from fairfight.workbench.files.reading import Reading, read_scenario
+from fairfight.workbench.files.reading import Reading, notices_kept, read_scenario
 from fairfight.workbench.files.store import DraftRecord, DraftStore
 
 TYPING_PAUSE = 2.0  # seconds; typing with no longer pause is one step of undo
-MOST_STEPS = 200
 
 
 @dataclass(frozen=True)
@@ -103,7 +105,6 @@ class Draft:
         """Follow the files that have no unsaved work, and note conflicts in those that do."""
         with self._lock:
             if self.is_behind():
-                self._follow_disk()
                 self._publish()
 
     def write(self, file: str, text: str) -> None:
@@ -112,7 +113,7 @@ class Draft:
         with self._lock:
             if file not in self.now.texts:
                 raise InputError(f"{shown(file)} is not one of this scenario's files.")
-            if text == self._text(file):
+            if text == self.record.text(file):
                 return
             last, at = self._typed
             if last == file and time.monotonic() - at < TYPING_PAUSE:
@@ -149,14 +150,30 @@ class Draft:
                 return
             if self.file in dropped and (not self.named or self._on_disk(self.file) is None):
                 raise InputError(f"There is no saved {self.file} to go back to.")
-            self._remember(dropped)
+            self.record.remember(dropped)
             for file in dropped:
                 del record.changed[file]
                 record.based_on[file] = self._on_disk(file)
             self._publish()
 
-    def save(self, name: str | None = None, *, overwrite: bool = False) -> None:
-        """Write every changed text, or none. Given a name, the scenario's own goes there."""
+    def dismiss(self) -> None:
+        """Give up the unsaved work, so that it is no longer offered."""
+        with self._lock:
+            record = self.record
+            if self.named and self._on_disk(self.file) is not None:
+                self.discard()
+            else:
+                record.named, record.disposable, record.undo, record.redo = False, True, [], []
+                record.based_on[self.file] = None
+                self._publish()
+
+    def save(
+        self, name: str | None = None, *, overwrite: bool | Sequence[Conflict] = False
+    ) -> None:
+        """Write every changed text, or none. Given a name, the scenario's own goes there.
+
+        `overwrite` may list the conflicts that the user has seen: any other still stops the save.
+        """
         with self._lock:
             self.refresh()
             record = self.record
@@ -165,10 +182,14 @@ class Draft:
             if file != self.file:
                 texts.pop(self.file, None)
                 based_on.pop(self.file, None)
-                texts[file], based_on[file] = self._text(self.file), None
-            if not overwrite and (conflicts := self._conflicts(texts, based_on)):
+                texts[file], based_on[file] = self._text_for(file), None
+            seen = () if isinstance(overwrite, bool) else overwrite
+            conflicts = self._conflicts(texts, based_on)
+            if overwrite is not True and any(each not in seen for each in conflicts):
                 raise ChangedOnDisk(" ".join(_told(c, based_on) for c in conflicts), conflicts)
             self.folder.save(texts)
+            if texts.get(file, record.text(self.file)) != record.text(self.file):
+                record.undo, record.redo = [], []  # those texts name files from the old folder
             for step in (*record.undo, *record.redo):
                 if self.file in step:
                     step[file] = step.pop(self.file)
@@ -184,6 +205,16 @@ class Draft:
             raise InputError(f"{name} is a file that this scenario uses. Choose another name.")
         return name
 
+    def _text_for(self, file: str) -> str:
+        """The scenario's text for another file, from which what it includes must be found."""
+        text, old, new = self.record.text(self.file), Path(self.file).parent, Path(file).parent
+        if old == new:
+            return text
+        if self.now.faults:
+            raise InputError("Mend the text before saving it in another folder, or save it here.")
+        with self.folder.confined(self.record.changed):
+            return relocated(text, old, new)
+
     def _edit(self, change: Callable[[ScenarioText], Rewritten]) -> None:
         with self._lock:
             self.refresh()
@@ -198,18 +229,17 @@ class Draft:
                     raise reading.outcome
                 return reading.outcome
 
-            with self.folder.confined(self.record.changed):
-                text, notices = change(ScenarioText(self._text(self.file), self.now.scenario, read))
-            if text != self._text(self.file):
+            with self.folder.confined(self.record.changed), notices_kept():
+                text, notices = change(
+                    ScenarioText(self.record.text(self.file), self.now.scenario, read)
+                )
+            if text != self.record.text(self.file):
                 self._step({self.file: text})
                 self._publish(readings.get(text), notices)
 
-    def _text(self, file: str) -> str:
-        return self.record.changed.get(file, self.record.based_on.get(file) or "")
-
     def _take(self, texts: Mapping[str, str]) -> dict[str, str]:
         """Make these the texts, and return those that they replace."""
-        before = {file: self._text(file) for file in texts}
+        before = {file: self.record.text(file) for file in texts}
         for file, text in texts.items():
             self.record.changed[file] = text
             if text == self.record.based_on.get(file) == self._on_disk(file):
@@ -217,15 +247,7 @@ class Draft:
         return before
 
     def _step(self, texts: Mapping[str, str]) -> None:
-        self._remember(self._take(texts))
-
-    def _remember(self, texts: dict[str, str]) -> None:
-        undo = self.record.undo
-        undo.append(texts)
-        self.record.redo.clear()
-        size = sum(len(text) for step in undo for text in step.values())
-        while len(undo) > MOST_STEPS or (size > MAX_FILE_BYTES and len(undo) > 3):
-            size -= sum(map(len, undo.pop(0).values()))
+        self.record.remember(self._take(texts))
 
     def _retrace(self, steps: list[dict[str, str]], back: list[dict[str, str]]) -> None:
         with self._lock:
@@ -244,18 +266,16 @@ class Draft:
         """Take the disk's texts where nothing is unsaved, as a step that can be undone."""
         record, replaced = self.record, {}
         for file, was in list(record.based_on.items()):
-            if (text := self._on_disk(file)) == was:
+            if (file == self.file and not self.named) or (text := self._on_disk(file)) == was:
                 continue
             if file == self.file and text is None:  # the only copy left is this one
-                record.changed[file] = self._text(file)
-            elif (
-                self.named and record.changed.get(file, text) == text
-            ) or file not in record.changed:
+                record.changed[file] = record.text(file)
+            elif record.changed.get(file, text) == text:
                 if record.changed.pop(file, None) is None and was is not None:
                     replaced[file] = was
                 record.based_on[file] = text
         if replaced:
-            self._remember(replaced)
+            record.remember(replaced)
 
     def _conflicts(
         self, texts: Mapping[str, str], based_on: Mapping[str, str | None]
@@ -267,14 +287,17 @@ class Draft:
         """Read the texts, keep the draft on disk, and make that the new version."""
         record = self.record
         if reading is None:
+            # Stamped before they are followed, so that a change in between is seen next time.
+            stamps = {file: stamp(self.folder.root / file) for file in record.based_on}
+            self._follow_disk()
             reading = read_scenario(self.folder, self.file, record.changed)
-        self._follow_disk()  # what was just read must be what the texts show
+            reading.stamps.update((f, was) for f, was in stamps.items() if f in reading.stamps)
         faults: list[Fault] = []
         if isinstance(reading.outcome, Scenario):
             scenario, record.last_sound = reading.outcome, None
         else:
             scenario, faults = self._last_sound(), faults_of(reading.outcome)
-        texts = {file: self._text(file) for file in self._files(reading, faulty=bool(faults))}
+        texts = {file: self.record.text(file) for file in self._files(reading, faulty=bool(faults))}
         conflicts = self._conflicts(record.changed, record.based_on)
         self.conflicts = [each for each in conflicts if self.named or each.file != self.file]
         record.number += 1
@@ -288,7 +311,7 @@ class Draft:
         """The files whose texts are shown. A fault may stop the reading before it reaches them."""
         record, own = self.record, self.folder.path(self.file)
         used = [
-            f for f, stamp in reading.stamps.items() if stamp and f.lower().endswith(YAML_SUFFIXES)
+            f for f, found in reading.stamps.items() if found and f.lower().endswith(YAML_SUFFIXES)
         ]
         earlier = self._now.texts if self._now and faulty else ()
         files = [self.file]

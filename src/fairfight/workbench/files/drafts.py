@@ -53,7 +53,7 @@ class Drafts:
             record = DraftRecord(
                 file=file,
                 named=False,
-                template=template,
+                disposable=template,
                 changed={file: text},
                 based_on={file: None},
             )
@@ -64,12 +64,6 @@ class Drafts:
     def unsaved(self) -> list[Draft]:
         """The drafts with unsaved work, the latest first."""
         return [draft for draft in self._newest_first() if draft.record.holds_work]
-
-    def forget(self, draft: Draft) -> None:
-        """Throw a draft away with its unsaved work. Its file, if it has one, is left alone."""
-        with self._lock:
-            self._drafts.pop(draft.id, None)
-            self._store.delete(draft.id)
 
     def _newest_first(self) -> list[Draft]:
         return sorted(self._drafts.values(), key=lambda draft: -draft.record.changed_at)

@@ -2,7 +2,8 @@
 
 import logging
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from fairfight.engine.base.errors import FairfightError
@@ -38,17 +39,25 @@ class _Notices(logging.Handler):
             self.messages.append(record.getMessage())
 
 
+@contextmanager
+def notices_kept() -> Iterator[list[str]]:
+    """The notices that are logged in the block, which then do not reach the terminal."""
+    LOG.addHandler(handler := _Notices())
+    try:
+        yield handler.messages
+    finally:
+        LOG.removeHandler(handler)
+
+
 def read_scenario(folder: Folder, file: str, unsaved: Mapping[str, str]) -> Reading:
     outcome: Scenario | FairfightError
     looked_for = {}
-    LOG.addHandler(notices := _Notices())
-    try:
-        with folder.confined(unsaved) as confinement:
-            looked_for = confinement.looked_for
-            outcome = load(file)
-    except FairfightError as error:
-        outcome = error
-    finally:
-        LOG.removeHandler(notices)
+    with notices_kept() as notices:
+        try:
+            with folder.confined(unsaved) as confinement:
+                looked_for = confinement.looked_for
+                outcome = load(file)
+        except FairfightError as error:
+            outcome = error
     stamps = {path.relative_to(folder.root).as_posix(): was for path, was in looked_for.items()}
-    return Reading(outcome, notices.messages, stamps)
+    return Reading(outcome, notices, stamps)

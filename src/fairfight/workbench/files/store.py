@@ -12,6 +12,8 @@ from fairfight.engine.base.errors import InputError
 from fairfight.workbench.files.folder import Folder
 
 HOME = ".fairfight"
+MOST_STEPS = 200
+MOST_REMEMBERED = 2_000_000  # characters, in all the steps of undo
 KEPT_FOR = 30 * 24 * 3600  # seconds, for a draft that holds no work
 
 
@@ -21,7 +23,7 @@ class DraftRecord(BaseModel):
     format: Literal[1] = 1
     file: str
     named: bool = True  # whether the user chose the file, or it is only a suggestion
-    template: bool = False  # whether it started as a text that the gallery offers
+    disposable: bool = False  # a template, or work that was given up, until it is changed
     number: int = 0
     changed_at: float = 0
     changed: dict[str, str] = {}  # the texts that are not saved
@@ -33,7 +35,18 @@ class DraftRecord(BaseModel):
     @property
     def holds_work(self) -> bool:
         """Whether anything would be lost with it. A template that was only looked at is no loss."""
-        return bool(self.changed and (self.undo or self.redo or self.named or not self.template))
+        return bool(self.changed and (self.undo or self.redo or self.named or not self.disposable))
+
+    def text(self, file: str) -> str:
+        return self.changed.get(file, self.based_on.get(file) or "")
+
+    def remember(self, texts: dict[str, str]) -> None:
+        """Add a step of undo. The oldest are forgotten, since all are written at each change."""
+        self.undo.append(texts)
+        self.redo.clear()
+        size = sum(len(text) for step in self.undo for text in step.values())
+        while len(self.undo) > MOST_STEPS or (size > MOST_REMEMBERED and len(self.undo) > 3):
+            size -= sum(map(len, self.undo.pop(0).values()))
 
 
 class DraftStore:
@@ -62,7 +75,7 @@ class DraftStore:
             if record.holds_work or time.time() - record.changed_at < KEPT_FOR:
                 records[found[1]] = record
             else:
-                self.delete(found[1])
+                self._delete(found[1])
         return records, troubles
 
     def keep(self, id: str, record: DraftRecord) -> None:
@@ -71,7 +84,7 @@ class DraftStore:
             files[f"{HOME}/.gitignore"] = b"# The workbench's unsaved work.\n*\n"
         self.folder.write(files)
 
-    def delete(self, id: str) -> None:
+    def _delete(self, id: str) -> None:
         with suppress(InputError, OSError):
             (self.folder.path(HOME) / f"{id}.draft").unlink()
 
