@@ -56,29 +56,30 @@ class Forgotten:
         befalls, self._befalls = self._befalls, []
         if not width:
             return
-        gains = matrix([(end * width + c, o, p) for o, end, c, p in noted], (count * width, count))
+        # One product a round moves every column: those of `columns`, the questions', the weights.
+        asked = np.unique(np.concatenate([q for _, _, q, _ in befalls]))
+        span = width + len(asked) + 1
+        gains = [(end * span + column, origin, p) for origin, end, column, p in noted]
+        for origin, end, question, p in befalls:
+            place = width + asked.searchsorted(question)
+            gains.append((end * span + place, origin + count * (place - width + 1), p))
+        gained = matrix(gains, (count * span, count * (len(asked) + 1)))
         origins = np.repeat(np.arange(moves.shape[0]), np.diff(moves.indptr))
         on, over = np.isin(origins, np.flatnonzero(fighting)), np.flatnonzero(~fighting)
         played: Entries = moves.indices[on], origins[on], moves.data[on]
         onward = matrix([played, (over, over, np.ones(len(over)))], (count, count))
-        weights, joint = np.zeros(count), np.zeros((count, width))
-        weights[0] = 1
-        firsts = {
-            int(row): matrix(
-                [(e[q == row], o[q == row], p[q == row]) for o, e, q, p in befalls], (count, count)
-            )
-            for row in np.unique(np.concatenate([q for _, _, q, _ in befalls]))
-        }
-        held = np.zeros((self._questions, count))
+        joint = np.zeros((count, span))
+        joint[0, -1] = 1
         for _ in range(max_rounds):
+            weights, held = joint[:, -1], joint[:, width:-1].T
             if weights[fighting].sum() < NEGLIGIBLE:
                 break
-            joint = np.asarray(onward @ joint) + np.asarray(gains @ weights).reshape(count, width)
-            for row, first in firsts.items():
-                held[row] = onward @ held[row] + first @ np.maximum(weights - held[row], 0)
-            weights = np.asarray(onward @ weights)
-        self._befallen_shares = np.minimum(held / np.where(weights > 0, weights, 1), 1)
-        self._shares = joint / np.where(weights > 0, weights, 1)[:, np.newaxis]
+            sources = np.vstack([weights, np.maximum(weights - held, 0)]).ravel()
+            joint = np.asarray(onward @ joint)
+            joint += np.asarray(gained @ sources).reshape(count, span)
+        shares = joint / np.where(joint[:, -1:] > 0, joint[:, -1:], 1)
+        self._shares, self._befallen_shares = shares[:, :width], np.zeros((self._questions, count))
+        self._befallen_shares[asked] = np.minimum(shares[:, width:-1].T, 1)
 
     def befallen(self, ends: Ids) -> Weights:
         """For each question, the chance that it holds by what these battles have forgotten."""

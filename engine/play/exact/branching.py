@@ -12,7 +12,7 @@ from fairfight.engine.contract.scripts import Script
 from fairfight.engine.contract.steps import If, IfBothStand, Pick, Roll, Step, Update
 from fairfight.engine.play.scripts.exact import ExactBatch, SilentBatch, StillBatch, solve_script
 from fairfight.engine.play.scripts.formulas import Mishap
-from fairfight.engine.play.tables.arrays import Ids, Mask, Weights, distinct, runs, totals
+from fairfight.engine.play.tables.arrays import Entries, Ids, Mask, Weights, distinct, runs, totals
 from fairfight.engine.play.tables.budget import CELL, MAX_CELLS, ROW, SECOND, STEP, Budget
 from fairfight.engine.play.tables.tables import Tables
 
@@ -108,13 +108,14 @@ class ExactRound:
         self._cursors = {
             pick: row for row, pick in enumerate(_cursors(self.steps), len(tables.row_of) + 1)
         }
-        self.events: list[tuple[Ids, Ids, Weights]] = []  # origin, the events' number, chance
+        self.events: list[Entries] = []  # origin, the events' number, chance
 
-    def follow(self, states: Ids, origins: Ids) -> Branches:
+    def follow(self, states: Ids, origins: Ids, chances: Weights | None = None) -> Branches:
         """Every state that the round can end in, with its chance for each origin."""
+        chances = np.ones(len(origins)) if chances is None else chances
         extra = np.zeros((len(self._cursors), len(origins)), np.int64)
         ids = np.vstack([states, origins, extra])
-        ends = self._play(self.steps, Branches(ids, np.ones(len(origins)), self.tables.row_of, {}))
+        ends = self._play(self.steps, Branches(ids, chances, self.tables.row_of, {}))
         return self._merged(replace(ends, ids=ends.ids[: len(states) + 1]))
 
     def _charge(self, branches: Branches, count: int) -> None:

@@ -12,6 +12,7 @@ import numpy as np
 from fairfight.engine.contract.steps import Step
 from fairfight.engine.play.events import EventHistories
 from fairfight.engine.play.exact.branching import ExactRound, ForgetfulRound, stuck
+from fairfight.engine.play.exact.prelude import SplitRound
 from fairfight.engine.play.forgotten import NEGLIGIBLE, Forgotten
 from fairfight.engine.play.scorer import FIGHTING, TIMED_OUT, Scorer
 from fairfight.engine.play.scripts.formulas import in_round
@@ -43,6 +44,9 @@ class Chain:
         keep_freed_memory()
         self._numbers: dict[bytes, int] = {}
         self._forgotten = Forgotten(self.tables, scorer.individuals.befallen)
+        self._rounds = {
+            first: SplitRound(self.tables, steps) for first, steps in self.tables.rounds.items()
+        }
         self._staged = 0  # states of the opening, which come first and are never returned to
         self._opening: tuple[list[Entries], list[Entries]] = [], []  # its moves and its events
         staged = [self._unseen(self.tables.start)]
@@ -56,11 +60,11 @@ class Chain:
             if not frontier.size:
                 break
             one_origin = np.zeros(frontier.shape[1], np.int64)
-            rounds = (ForgetfulRound(self.tables, steps) for steps in self.tables.rounds.values())
             with in_round(number):
-                ends = [
-                    self._unseen(self._kept(r.follow(frontier, one_origin).states)) for r in rounds
-                ]
+                rounds = (
+                    r.follow(ForgetfulRound, frontier, one_origin) for r in self._rounds.values()
+                )
+                ends = [self._unseen(self._kept(branches.states)) for branches, _ in rounds]
             found.append(np.hstack(ends))
             fates.append(scorer.fates(found[-1]))
             # While each round finds more than the last, at least two more such rounds are to come.
@@ -105,7 +109,8 @@ class Chain:
         examples, inverse = distinct(states)
         names = _names(states.take(examples, axis=1))
         self.tables.budget.spend(STATE / 4 * len(names) + CELL * states.size)
-        return (np.array([self._numbers[name] for name in names]) + self._staged).take(inverse)
+        numbers: Ids = np.array([self._numbers[name] for name in names]) + self._staged
+        return numbers.take(inverse)
 
     def link(self) -> None:
         """Build the table: a row for each state, then the first round's, for each side in turn."""
@@ -166,13 +171,13 @@ class Chain:
         while done < len(sources):
             part, before, ends_found = sources[done : done + size], budget.spent, 0
             for first, share in self.tables.openers.items():
-                played = ExactRound(self.tables, self.tables.rounds[first])
-                ends = played.follow(self.ids[:, part], np.arange(len(part)))
+                played = self._rounds[first]
+                ends, counted = played.follow(ExactRound, self.ids[:, part], np.arange(len(part)))
                 ends_found += len(ends)
                 kept = self._kept(ends.states)
                 led = (ends.origins, self._numbered(kept), ends.chances)
                 self._forgotten.note(part[led[0]], led[1], led[2] * share, ends.states, kept)
-                for into, found in ((moves, [led]), (events, played.events)):
+                for into, found in ((moves, [led]), (events, counted)):
                     for origins, columns, chances in found:
                         rows = part[origins]
                         into.append((rows, columns, chances * share))

@@ -39,9 +39,9 @@ def totals(keys: Ids, weights: Weights | None = None) -> tuple[Ids, NDArray[Any]
     return found, np.bincount(inverse, weights)
 
 
-def in_order(keys: Ids) -> Ids:
+def in_order(keys: Ids) -> list[int]:
     """The distinct keys, which are never negative, from the lowest up."""
-    return np.array(sorted(set(keys.tolist()))) if keys.size < _FEW else totals(keys)[0]
+    return sorted(set(keys.tolist())) if keys.size < _FEW else totals(keys)[0].tolist()
 
 
 def distinct(ids: NDArray[Any]) -> tuple[Ids, Ids]:

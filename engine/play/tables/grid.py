@@ -54,13 +54,15 @@ class Grid:
             missed = (found.ravel() < 0).nonzero()[0]
             keys = keys.take(missed)
             missing = in_order(keys)
-            flat[missing] = self._work_out(np.unravel_index(missing, dense.shape))
+            width = dense.shape[-1]
+            wanted = [[key // width for key in missing], [key % width for key in missing]]
+            flat.put(missing, self._work_out(wanted[-len(ids) :]))
             found.put(missed, flat.take(keys))
         return found
 
-    def _work_out(self, ids: Sequence[Ids]) -> Sequence[int]:
+    def _work_out(self, ids: Sequence[list[int]]) -> Sequence[int]:
         columns = zip(self._spaces, ids, strict=True)
-        return self._fill(*[[space.values[i] for i in each.tolist()] for space, each in columns])
+        return self._fill(*[[space.values[i] for i in each] for space, each in columns])
 
     def _fitted(self) -> Ids | None:
         """The dense table, grown to cover its spaces; None once it has turned sparse."""
@@ -91,7 +93,7 @@ class Grid:
         known[known] = self._pairs[places[known]] == wanted[known]
         if not known.all():
             missing = wanted[~known]
-            entries = self._work_out((missing >> _SHIFT, missing & (1 << _SHIFT) - 1))
+            entries = self._work_out([each.tolist() for each in np.divmod(missing, 1 << _SHIFT)])
             self._pairs = np.insert(self._pairs, places[~known], missing)
             self._entries = np.insert(self._entries, places[~known], entries)
             places = np.searchsorted(self._pairs, wanted)
@@ -101,5 +103,5 @@ class Grid:
 class NumberGrid(Grid):
     """A table whose `fill` is given the spaces' numbers, not their values."""
 
-    def _work_out(self, ids: Sequence[Ids]) -> Sequence[int]:
-        return self._fill(*[each.tolist() for each in ids])
+    def _work_out(self, ids: Sequence[list[int]]) -> Sequence[int]:
+        return self._fill(*ids)
