@@ -5,7 +5,7 @@ from functools import update_wrapper
 from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
-Part = Callable[[Any], Hashable]
+PartOf = Callable[[Any], Hashable]
 
 
 class Shared(Generic[T]):
@@ -16,7 +16,9 @@ class Shared(Generic[T]):
     reads, such as the attributes of its object, must follow from `given`.
     """
 
-    def __init__(self, rule: Callable[..., T], *parts: Part | None, given: Hashable = None) -> None:
+    def __init__(
+        self, rule: Callable[..., T], *parts: PartOf | None, given: Hashable = None
+    ) -> None:
         update_wrapper(self, rule, updated=())
         self.rule, self.parts, self.given = rule, parts, given
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from fairfight.engine.contract.sharing import Part, Shared
+from fairfight.engine.contract.sharing import PartOf, Shared
 from fairfight.engine.play.tables.rows import RollResult, row_of
 from fairfight.engine.play.tables.states import Space
 from fairfight.engine.play.tables.store import (
@@ -32,7 +32,7 @@ class Lazy(dict[Any, Any]):
         return found
 
 
-class Layout(NamedTuple):
+class ArgumentLayout(NamedTuple):
     """How the values of one or two spaces go in at `places` among a rule's `constants`.
 
     With more than two places, each value of the first space is all but the last of their arguments,
@@ -74,14 +74,14 @@ class Caller:
         self._store = current_store()
         self._numbers = Lazy(self._numbering)
 
-    def calls(self, rule: Rule, layout: Layout, pieces: int) -> Calls:
+    def calls(self, rule: Rule, layout: ArgumentLayout, pieces: int) -> Calls:
         """How to get a rule's answers. Those of a roll that changes some `pieces` are rows."""
         if isinstance(rule, Shared):
             return self._shared_calls(rule, layout, pieces)
         ask = layout.asking(rule, pieces, {})
         return lambda ids: map(ask, *layout.values(ids))
 
-    def _shared_calls(self, shared: Shared[Any], layout: Layout, pieces: int) -> Calls:
+    def _shared_calls(self, shared: Shared[Any], layout: ArgumentLayout, pieces: int) -> Calls:
         store, (spaces, places, constants) = self._store, layout
         parts = shared.parts or (None,) * len(constants)
         fixed = [
@@ -109,7 +109,7 @@ class Caller:
 
         return calls
 
-    def _numbering(self, of: tuple[Space, Sequence[Part | None]]) -> Lazy:
+    def _numbering(self, of: tuple[Space, Sequence[PartOf | None]]) -> Lazy:
         """From a space's number for a value to the store's number for these parts of it."""
         (space, parts), number = of, self._store.number
 

@@ -22,7 +22,7 @@ class Answers(NamedTuple):
     results: dict[Hashable, RollResult]
 
 
-class Store:
+class AnswerStore:
     """It holds values alone, never a battle's numbers for them, so it cannot change a figure."""
 
     def __init__(self) -> None:
@@ -47,12 +47,12 @@ class Store:
         return number
 
 
-_current = Store()
+_current = AnswerStore()
 
 
-def current_store() -> Store:
+def current_store() -> AnswerStore:
     """The process's store. A full one is replaced, and is freed with the last battle to use it."""
     global _current
     if _current.room <= 0:
-        _current = Store()
+        _current = AnswerStore()
     return _current

@@ -19,7 +19,7 @@ from fairfight.engine.contract.steps import If, IfBothStand, Pick, Roll, Step, U
 from fairfight.engine.play.tables.arrays import Ids, Mask
 from fairfight.engine.play.tables.budget import OUTCOME, RULE_CALL, Budget
 from fairfight.engine.play.tables.calling import blaming, name_of, openers_of, units_of
-from fairfight.engine.play.tables.calls import Caller, Calls, Layout, Lazy, Rule
+from fairfight.engine.play.tables.calls import ArgumentLayout, Caller, Calls, Lazy, Rule
 from fairfight.engine.play.tables.chances import Chances
 from fairfight.engine.play.tables.grid import Allowance, Grid, NumberGrid
 from fairfight.engine.play.tables.rows import RollRow
@@ -28,7 +28,7 @@ from fairfight.engine.play.tables.states import Space, UnitStates, any_standing
 
 T = TypeVar("T")
 # Given the numbers of the arguments that a rule has not met, the table's new entries.
-Encode = Callable[[Calls, Sequence[list[int]], Layout], Sequence[int]]
+Encode = Callable[[Calls, Sequence[list[int]], ArgumentLayout], Sequence[int]]
 
 _VARYING = Piece | View
 
@@ -219,7 +219,7 @@ class Tables:
             lambda result: (self.events.id(result.events), *map(Space.id, spaces, result.after))
         )
 
-        def encode(calls: Calls, ids: Sequence[list[int]], layout: Layout) -> Sequence[int]:
+        def encode(calls: Calls, ids: Sequence[list[int]], layout: ArgumentLayout) -> Sequence[int]:
             rows: list[RollRow] = []
             for row in calls(ids):
                 self.budget.spend(OUTCOME * row.listed)
@@ -239,7 +239,7 @@ class Tables:
     def _update(self, update: Update) -> Lookup:
         space = self._space(update.piece)
 
-        def encode(calls: Calls, ids: Sequence[list[int]], layout: Layout) -> list[int]:
+        def encode(calls: Calls, ids: Sequence[list[int]], layout: ArgumentLayout) -> list[int]:
             afters = list(map(space.id, calls(ids)))
             if space is self.states:
                 _forbid_return(update.rule, [afters[n] for n in self._fallen(ids, layout, -1)])
@@ -247,7 +247,7 @@ class Tables:
 
         return self._lookup(update.rule, (*update.reads, update.piece), ("update", space), encode)
 
-    def _fallen(self, ids: Sequence[list[int]], layout: Layout, place: int) -> list[int]:
+    def _fallen(self, ids: Sequence[list[int]], layout: ArgumentLayout, place: int) -> list[int]:
         """The calls whose argument at this place, counted from the end, is a fallen unit."""
         if place == -1 or len(layout.places) <= 2:
             states = ids[place]
@@ -260,7 +260,7 @@ class Tables:
         for unit in pick.among:
             self._space(unit)
 
-        def encode(calls: Calls, ids: Sequence[list[int]], _: Layout) -> list[int]:
+        def encode(calls: Calls, ids: Sequence[list[int]], _: ArgumentLayout) -> list[int]:
             stands = [state & 1 for state in ids[-1]]
             answers = calls([list(compress(each, stands)) for each in ids])
             return [each and bool(next(answers)) for each in stands]
@@ -270,7 +270,7 @@ class Tables:
     def _view(self, rule: Rule, of: Sequence[Hashable]) -> tuple[Lookup, Space]:
         space = self._once(("view", rule), Space)
 
-        def encode(calls: Calls, ids: Sequence[list[int]], _: Layout) -> list[int]:
+        def encode(calls: Calls, ids: Sequence[list[int]], _: ArgumentLayout) -> list[int]:
             return list(map(space.id, calls(ids)))
 
         return self._lookup(rule, of, "view", encode), space
@@ -294,7 +294,7 @@ class Tables:
         keys, spaces = zip(*sources, strict=True)
 
         def make() -> Grid:
-            layout = Layout(spaces, places, constants)
+            layout = ArgumentLayout(spaces, places, constants)
             calls = self._caller.calls(rule, layout, pieces)
 
             def fill(*ids: list[int]) -> Sequence[int]:
@@ -318,7 +318,7 @@ def _forbid_return(rule: Rule, states: Iterable[int]) -> None:
         raise RulesetError(f"{name_of(rule)} brings back a unit that is out of the fight.")
 
 
-def _truths(calls: Calls, ids: Sequence[list[int]], _: Layout) -> list[int]:
+def _truths(calls: Calls, ids: Sequence[list[int]], _: ArgumentLayout) -> list[int]:
     return list(map(bool, calls(ids)))
 
 

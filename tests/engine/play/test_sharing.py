@@ -101,7 +101,7 @@ def wins(duel):
 
 @pytest.fixture
 def empty_store(monkeypatch):
-    monkeypatch.setattr(store, "_current", store.Store())
+    monkeypatch.setattr(store, "_current", store.AnswerStore())
 
 
 @pytest.mark.parametrize(("shared", "asked"), [(True, [2, 2, 0]), (False, [2, 2, 2])])
@@ -113,7 +113,7 @@ def test_a_rule_is_shared_only_if_it_says_so_and_is_given_the_same(shared, asked
 
 def test_a_full_store_is_replaced(monkeypatch):
     monkeypatch.setattr(store, "MAX_BYTES", 3 * store.RULE_BYTES)
-    monkeypatch.setattr(store, "_current", store.Store())
+    monkeypatch.setattr(store, "_current", store.AnswerStore())
     for chance in np.linspace(0.1, 0.9, 20).tolist():
         assert wins(Duel(chance, shared=True)) == pytest.approx(chance**3)
         assert len(store.current_store()._answers) < 3
