@@ -193,7 +193,12 @@ def is_banded(scenario: Scenario, keys: Keys, near: int) -> bool:
 
 
 def head_counts(scenario: Scenario, keys: Keys, top: int) -> list[int]:
-    """The legal counts up to `top`: all where that is cheap, else some, with the band edges."""
+    """Those `counts_to_try` that are legal."""
+    return [n for n in counts_to_try(scenario, keys, top) if edited(scenario, {keys: n})]
+
+
+def counts_to_try(scenario: Scenario, keys: Keys, top: int) -> list[int]:
+    """The counts up to `top`: all where that is cheap, else some, with the band edges."""
     own = scenario.get(keys)
     lowest = 1 if rulebooks.battle_of(scenario) or not edited(scenario, {keys: 0}) else 0
     banded = is_banded(scenario, keys, top)
@@ -205,7 +210,7 @@ def head_counts(scenario: Scenario, keys: Keys, top: int) -> list[int]:
         counts = [*grid, *(n for ends in pairwise(grid) for n in _edges(scenario, keys, *ends))]
     else:
         counts = [lowest, own - 1, own + 1, *spaced(0, top)]
-    return [n for n in sorted({own, *counts}) if n <= top and edited(scenario, {keys: n})]
+    return [n for n in sorted({own, *counts}) if n <= top]
 
 
 def spaced(low: int, high: int, most: int = MOST_BATTLES) -> list[int]:

@@ -1,15 +1,17 @@
 """Measure many battles at once: exact where that is cheap, like battles once, on all cores."""
 
+import math
 import secrets
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 from fairfight.analysis.document import rulings
 from fairfight.analysis.document.provenance import Provenance
 from fairfight.analysis.search import measuring, rulebooks
-from fairfight.analysis.search.measuring import Measurement
+from fairfight.analysis.search.costs import BattleSize
+from fairfight.analysis.search.measuring import Measurement, Task
 from fairfight.engine.contract.declarations import Keys
 from fairfight.engine.parallel.workers import parallel_map
 from fairfight.engine.play.run import Method
@@ -41,7 +43,10 @@ class BattleCache:
         self.asked_trials = self.fixed_trials = trials  # `keep_trials` may fix them later
         self.usual_trials = scenario.trials
         self._cost = RULEBOOK_COST if rulebooks.battle_of(scenario) else 1
-        self.battles_played = 0  # also the number of the next battle's stream of dice
+        self.is_costly = False  # whether the battle last given to `start_from` could not be solved
+        self._start = BattleSize(scenario)
+        self._unsolved: list[BattleSize] = []
+        self._battles_played = 0  # also the number of the next battle's stream of dice
         self._rulings_seen: defaultdict[str, dict[Keys, None]] = defaultdict(dict)
         self._measured: dict[Hashable, Measurement] = {}
 
@@ -52,6 +57,13 @@ class BattleCache:
         share = self.usual_trials * FULL_BATTLES // max(battles, 1) // self._cost
         fewest = FEWEST_TRIALS // self._cost
         return min(self.usual_trials, max(share - share % fewest, fewest))
+
+    def start_from(self, scenario: Scenario, **options: Any) -> Measurement:
+        """Measure the battle whose variants come next. If it defies solving, so will its like."""
+        self._start, self.is_costly = BattleSize(scenario), False
+        (found,) = self.measure([scenario], **options)
+        self.is_costly = found.trials is not None and self.method == "auto"
+        return found
 
     def measure(
         self,
@@ -76,19 +88,53 @@ class BattleCache:
             trials = self.trials_for(len(distinct))
         if keep_trials:
             self.fixed_trials = trials
-        wanted = [key for key in distinct if not self._reusable((key, detail), trials, fresh)]
-        for battle in (distinct[key].battle for key in wanted):
-            self._rulings_seen[battle.name] |= dict.fromkeys(rulings.bearing(battle))
-        options: dict[str, Any] = {"trials": trials, "seed": self.seed, "jobs": self.jobs}
-        work = partial(measuring.measure, detail=detail, method=method or self.method, **options)
-        tasks = list(enumerate((distinct[key] for key in wanted), self.battles_played))
-        total = self.battles_played + len(tasks)
-        for key, found in zip(wanted, parallel_map(work, tasks, self.jobs), strict=True):
+        wanted = {
+            k: s for k, s in distinct.items() if not self._reusable((k, detail), trials, fresh)
+        }
+        for key, found in self._play(wanted, trials, detail, method or self.method):
             self._measured[key, detail] = found
-            self.battles_played += 1
-            if self.progress:
-                self.progress(self.battles_played, total)
+            alike = measuring.cache_key(wanted[key], detail=False), False
+            if detail and not self._reusable(alike, trials, fresh=False):
+                self._measured[alike] = found
         return [self._measured[key, detail] for key in keys]
+
+    def _play(
+        self, battles: Mapping[Hashable, Scenario], trials: int, detail: bool, method: Method
+    ) -> Iterator[tuple[Hashable, Measurement]]:
+        """Each battle on new dice. Those of many units wait to see if those of few are solved."""
+        for scenario in battles.values():
+            battle = scenario.battle
+            self._rulings_seen[battle.name] |= dict.fromkeys(rulings.bearing(battle))
+        streams = {key: stream for stream, key in enumerate(battles, self._battles_played)}
+        total = self._battles_played + len(battles)
+
+        def report() -> None:
+            if self.progress:
+                self.progress(self._battles_played, total)
+
+        options: dict[str, Any] = {"trials": trials, "seed": self.seed, "jobs": self.jobs}
+        options |= {"detail": detail, "method": method, "progress": measuring.Midway(report)}
+        work = partial(measuring.measure, **options)
+        waiting = {key: BattleSize(scenario) for key, scenario in battles.items()}
+        while waiting:
+            hopeful = {k for k in waiting if method != "auto" or self._may_be_solved(waiting[k])}
+            most = (
+                min(waiting[k].units for k in hopeful) if hopeful and method == "auto" else math.inf
+            )
+            now = [key for key in waiting if key not in hopeful or waiting[key].units <= most]
+            tasks = [Task(battles[key], streams[key], key in hopeful) for key in now]
+            for key, found in zip(now, parallel_map(work, tasks, self.jobs), strict=True):
+                size = waiting.pop(key)
+                if found.trials and key in hopeful and method == "auto":
+                    self._unsolved.append(size)
+                self._battles_played += 1
+                yield key, found
+                report()
+
+    def _may_be_solved(self, size: BattleSize) -> bool:
+        if self.is_costly and size.is_near(self._start):
+            return False
+        return not any(map(size.exceeds, self._unsolved))
 
     def provenance(
         self,

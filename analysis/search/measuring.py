@@ -1,9 +1,10 @@
 """The part of a study that runs in workers: play one battle and keep a few figures."""
 
+import threading
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from fairfight.analysis.stats import record
 from fairfight.engine.base import estimates
@@ -66,11 +67,33 @@ class Measurement:
         return Estimate(mean, self.trials, variance, source=(self, what))
 
 
-def measure(task: tuple[int, Scenario], detail: bool, **options: Any) -> Measurement:
-    """The figures of a (stream of dice, scenario) pair, played with `play`'s options."""
-    stream, scenario = task
-    battle, max_rounds = scenario.battle, scenario.max_rounds
-    run = play(battle, max_rounds=max_rounds, stream=(stream,), detail=detail, **options)
+class Task(NamedTuple):
+    """A battle to play, with its stream of dice and whether it may have few states."""
+
+    scenario: Scenario
+    stream: int
+    few_states: bool
+
+
+class Midway:
+    """`play`'s progress, which calls back in the middle of a battle, unless that is in a worker."""
+
+    def __init__(self, call: Callable[[], None] | None = None) -> None:
+        self._call, self._thread = call, threading.get_ident()
+
+    def __call__(self, done: int, total: int) -> None:
+        if self._call and done < total and self._thread == threading.get_ident():
+            self._call()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Midway, ()
+
+
+def measure(task: Task, detail: bool, **options: Any) -> Measurement:
+    """The figures of a battle, played with `play`'s options."""
+    battle, max_rounds = task.scenario.battle, task.scenario.max_rounds
+    options |= {"stream": (task.stream,), "few_states": task.few_states}
+    run = play(battle, max_rounds=max_rounds, detail=detail, **options)
     allow_for_remote(run, battle)
     lengths: defaultdict[int, float] = defaultdict(float)
     causes: defaultdict[str, float] = defaultdict(float)

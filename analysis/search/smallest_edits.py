@@ -176,7 +176,7 @@ def _promising(
     cache: BattleCache, scenario: Scenario, goal: Goal, but: Keys
 ) -> Iterator[tuple[float, Ladder]]:
     """The ladders whose last rung may go far enough, each with its effect for one step."""
-    own = cache.measure([scenario])[0].chance(goal.side).value
+    own = cache.start_from(scenario).chance(goal.side).value
     gain = own < (goal.bounds.low or 0)
     ladders = list(islice(_ladders(scenario, but, goal.side, gain), MOST_LADDERS))
     ends = [scenario.set(by_path((ladder[-1],))) for ladder in ladders]

@@ -49,8 +49,11 @@ class Lab(Protocol):
     def afford(self, wanted: int) -> int:
         """How many of so many variants to play: all of them, unless this battle is costly."""
 
-    def play(self, variants: Sequence[Edits]) -> Sequence[Played]:
-        """How each variant comes out; `{}` is the scenario itself. Ask for many at once."""
+    def play(self, variants: Sequence[Edits], *, losses: bool = False) -> Sequence[Played]:
+        """How each variant comes out; `{}` is the scenario itself. Ask for many at once.
+
+        Without `losses`, a variant is played a second time if its strengths are asked for.
+        """
 
     def gap(self, this: Estimate, other: Estimate, among: int = 1) -> Gap:
         """`this` minus `other`, judged as one of `among` comparisons made together."""

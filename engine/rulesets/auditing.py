@@ -54,8 +54,8 @@ class _EditedLab:
     def afford(self, wanted: int) -> int:
         return self.lab.afford(wanted)
 
-    def play(self, variants: Sequence[Edits]) -> Sequence[Played]:
-        return self.lab.play([{**edits, **self.edits} for edits in variants])
+    def play(self, variants: Sequence[Edits], *, losses: bool = False) -> Sequence[Played]:
+        return self.lab.play([{**edits, **self.edits} for edits in variants], losses=losses)
 
     def gap(self, this: Estimate, other: Estimate, among: int = 1) -> Gap:
         return self.lab.gap(this, other, among)

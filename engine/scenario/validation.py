@@ -148,11 +148,23 @@ def reusing(before: Validated, tree: KeyBlock) -> KeyBlock:
             keys.put(key, getattr(before.outline, key), place_of(tree, key))
     sides, were, valid = tree.get("sides"), old["sides"], before.outline.sides
     if isinstance(sides, dict) and isinstance(were, dict):
-        keys["sides"] = {
-            name: valid[name] if name in valid and side is were.get(name) else side
-            for name, side in sides.items()
-        }
+        keys["sides"] = dict(sides)
+        for name in sides.keys() & valid.keys():
+            if sides[name] is were.get(name):
+                keys["sides"][name] = valid[name]
+            elif before.ruleset.name in registry.BUILT_IN:  # a plugin's side may rework its units
+                keys["sides"][name] = reusing_units(sides[name], were.get(name), valid[name])
     return keys
+
+
+def reusing_units(side: Any, was: Any, valid: Any) -> Any:
+    """An edited side, with its units already validated where they have not changed."""
+    units, old = (block.get("units") if isinstance(block, dict) else None for block in (side, was))
+    if not isinstance(units, dict) or not isinstance(old, dict):
+        return side
+    kept = {name: unit for name, unit in valid.units.items() if name in old}
+    same = {name: kept[name] for name in units if name in kept and units[name] is old[name]}
+    return {**side, "units": {**units, **same}}
 
 
 def validate(

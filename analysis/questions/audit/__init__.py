@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from itertools import count, groupby
+from itertools import groupby
 from typing import Any, NamedTuple, Unpack, overload
 
 from fairfight.analysis.answers.answer import ScenarioOrFile, as_scenario
@@ -72,17 +72,28 @@ def audit(
     """
     scenario, edit = holding(as_scenario(scenario), hold), one_variant(variant)
     scenarios = [scenario, scenario.set(edit.edits)] if edit else [scenario]
-    cache = BattleCache(scenario, trials=trials, seed=seed, jobs=jobs, method=method)
     each = usual_trials(scenario, trials)
     checks = [all_checks(one) for one in scenarios]
-    done, total = count(1), sum(map(len, checks))
+    done, total = 0, sum(map(len, checks))
+
+    def report(*_battles: int) -> None:
+        if progress:
+            progress(done, total)
+
+    cache = BattleCache(
+        scenario, trials=trials, seed=seed, jobs=jobs, method=method, progress=report
+    )
     audits = []
     for one, its_checks in zip(scenarios, checks, strict=True):
-        lab, results = AuditLab(one, cache, each, len(its_checks)), []
-        for name, run in its_checks:
-            results.append(run_check(lab, name, run))
-            if progress:
-                progress(next(done), total)
+        lab, run_so_far = AuditLab(one, cache, each, len(its_checks)), {}
+        # `numbers` goes first, so that the counts which others play too are played with losses.
+        for place in sorted(
+            range(len(its_checks)), key=lambda n: its_checks[n][1] != steps.numbers
+        ):
+            run_so_far[place] = run_check(lab, *its_checks[place])
+            done += 1
+            report()
+        results = [run_so_far[place] for place in sorted(run_so_far)]
         found = [NamedFinding(r.check, finding) for r in results for finding in r.findings]
         found.sort(key=lambda each: (STATUSES.index(each.finding.status), -_rank(each.finding)))
         answer = Audit(lab, list(_once_each(found)))

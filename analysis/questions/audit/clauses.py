@@ -33,7 +33,7 @@ def worth(lab: AuditLab) -> Iterator[Finding]:
             yield Finding("skipped", f"This scenario is not legal without the house rule `{name}`.")
             continue
         fires = Estimate(events.get(first_fired(name), 0) / battles, battles)
-        yield _finding(lab, name, lab.play([off])[0], fires, 2 * len(names))
+        yield _finding(lab, name, lab.play([off], losses=True)[0], fires, 2 * len(names))
 
 
 def _finding(

@@ -1,20 +1,17 @@
 """The Lab that checks work in. Its budget is counted, never timed, so a seed repeats an audit."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from fairfight.analysis.search import axes, naming
+from fairfight.analysis.search import axes, costs, naming
 from fairfight.analysis.search.cache import BattleCache
 from fairfight.analysis.search.measuring import Measurement, cache_key
 from fairfight.engine.base.estimates import NOTICEABLE, Estimate, Gap, difference
 from fairfight.engine.contract.declarations import Choice, Keys, Stat
 from fairfight.engine.contract.lab import Edits, Lab, Played
-from fairfight.engine.contract.scripts import Draw, Script, parts_of
-from fairfight.engine.contract.steps import If, IfBothStand, Pick, Roll, Step
-from fairfight.engine.play.run import Method
 from fairfight.engine.play.tally import Force
 from fairfight.engine.scenario.scenario import Scenario
 
@@ -57,7 +54,7 @@ class EditedFight(Played):
 
     @cached_property
     def _own_measurement(self) -> Measurement:
-        return self.lab.measure([self.scenario])[0]
+        return self.lab.measure([self.scenario], detail=True)[0]
 
 
 @dataclass(frozen=True)
@@ -85,35 +82,40 @@ class AuditLab(Lab):
         self.scenario, self.cache, self.trials, self.checks = scenario, cache, trials, checks
         self.names = scenario.side_names
         self.gaps: list[SampledGap] = []  # all that have been judged
-        self.sampled = False  # whether any battle has been
-        self._first_alike: dict[Hashable, Scenario] = {}
-        self._allowed: dict[str, Scenario | None] = {}  # kept, since each takes a while to make
-        units = scenario.battle.units()
-        self._unit_count = len(units)
-        self._rolls_per_unit = _rolls(scenario.battle.round(units, 0), len(units)) / len(units)
-        self._gates_shut = len(shut_gates(scenario))
+        self._variants: dict[str, Scenario | None] = {}  # kept, since each takes a while to make
+        self._unit_count = len(scenario.battle.units())
+        self._rolls_per_unit = costs.rolls_a_round(scenario) / self._unit_count
         self._costly = False  # whether the fight as written proved too costly to solve
-        self.fight = self.play([{}])[0]
-        self._rolls_per_unit *= _rounds_played(self.fight.measurement)
-        self._costly = self.fight.measurement.trials is not None and cache.method == "auto"
+        own = cache.start_from(scenario, detail=True, trials=self._trials_for(scenario))
+        self.fight, self._own_key = EditedFight(scenario, own, self), cache_key(scenario, False)
+        self.sampled = own.trials is not None  # whether any battle has been
+        self._rolls_per_unit *= _rounds_played(own)
+        self._costly = cache.is_costly
 
     def get(self, path: Keys) -> Any:
         return self.scenario.get(path)
 
     def allows(self, edits: Edits) -> bool:
-        if (key := repr(edits)) not in self._allowed:
-            self._allowed[key] = axes.edited(self.scenario, edits)
-        return self._allowed[key] is not None
+        return self.variant(edits) is not None
+
+    def variant(self, edits: Edits) -> Scenario | None:
+        """The scenario after some edits; None if the rules do not allow them."""
+        if (key := repr(edits)) not in self._variants:
+            self._variants[key] = axes.edited(self.scenario, edits)
+        return self._variants[key]
 
     def afford(self, wanted: int) -> int:
         share = 4 if self._unit_count > LARGE else 2 if self._costly else 1
         return -(-wanted // share)
 
-    def play(self, variants: Sequence[Edits]) -> list[EditedFight]:
-        return self.play_scenarios([self._edited(e) if e else self.scenario for e in variants])
+    def play(self, variants: Sequence[Edits], *, losses: bool = False) -> list[EditedFight]:
+        scenarios = [self._edited(edits) if edits else self.scenario for edits in variants]
+        if losses:
+            self.measure(scenarios, detail=True)
+        return self.play_scenarios(scenarios)
 
     def _edited(self, edits: Edits) -> Scenario:
-        return self._allowed.get(repr(edits)) or self.scenario.set(edits)
+        return self._variants.get(repr(edits)) or self.scenario.set(edits)
 
     def gap(self, this: Estimate, other: Estimate, among: int = 1) -> Gap:
         # A ruleset's check may pass any figure that has a `value`, which counts as exact.
@@ -130,30 +132,21 @@ class AuditLab(Lab):
 
     def play_scenarios(self, scenarios: Sequence[Scenario]) -> list[EditedFight]:
         """How each scenario comes out, with battles that play alike played once."""
-        alike = [self._first_alike.setdefault(cache_key(s, detail=False), s) for s in scenarios]
-        return [
-            EditedFight(*pair, self) for pair in zip(scenarios, self.measure(alike), strict=True)
-        ]
+        others = [each for each in scenarios if cache_key(each, detail=False) != self._own_key]
+        found = dict(zip(map(id, others), self.measure(others), strict=True))
+        return [EditedFight(s, found.get(id(s), self.fight.measurement), self) for s in scenarios]
 
-    def measure(self, scenarios: Sequence[Scenario]) -> list[Measurement]:
-        """A full measurement of each scenario, with the trials that its size allows."""
+    def measure(self, scenarios: Sequence[Scenario], detail: bool = False) -> list[Measurement]:
+        """A measurement of each scenario, with the trials that its size allows."""
         batches = defaultdict(list)
         for scenario in scenarios:
-            batches[self._trials_for(scenario), self._method_for(scenario)].append(scenario)
+            batches[self._trials_for(scenario)].append(scenario)
         found: dict[int, Measurement] = {}
-        for (trials, method), batch in batches.items():
-            measured = self.cache.measure(batch, detail=True, trials=trials, method=method)
+        for trials, batch in batches.items():
+            measured = self.cache.measure(batch, detail=detail, trials=trials)
             self.sampled |= any(each.trials for each in measured)
             found.update(zip(map(id, batch), measured, strict=True))
         return [found[id(scenario)] for scenario in scenarios]
-
-    def _method_for(self, scenario: Scenario) -> Method:
-        """Straight to sampling, if the battle is about as large as one too costly to solve."""
-        if not self._costly or len(scenario.battle.units()) < self._unit_count:
-            return self.cache.method
-        smaller = 2 * strength(scenario, 0, 1) < strength(self.scenario, 0, 1)
-        simpler = len(shut_gates(scenario)) > self._gates_shut  # a side may now be unable to win
-        return "auto" if smaller or simpler else "sample"
 
     def _trials_for(self, scenario: Scenario) -> int:
         rolls = self._rolls_per_unit * len(scenario.battle.units())
@@ -166,30 +159,6 @@ class AuditLab(Lab):
 def usual_trials(scenario: Scenario, asked: int | None) -> int:
     """The trials that an audit gives a variant of ordinary size."""
     return min(scenario.trials, USUAL_TRIALS) if asked is None else asked
-
-
-def strength(scenario: Scenario, *sides: int) -> int:
-    """The strength of these sides before the battle."""
-    battle = scenario.battle
-    return sum(battle.strength(unit, unit.state) for unit in battle.units() if unit.side in sides)
-
-
-def shut_gates(scenario: Scenario) -> set[str]:
-    """The names of the thresholds that bar an attack as the battle begins."""
-    return {each.name for each in scenario.battle.thresholds() if each.open is False}
-
-
-def _rolls(steps: Iterable[Step], units: int) -> int:
-    """The most rolls that these steps make. A script's are written once, for every unit to make."""
-    rolls = 0
-    for step in steps:
-        if isinstance(step, Script):
-            rolls += units * sum(isinstance(part, Draw) for part in parts_of(step.body))
-        elif isinstance(step, Pick | If | IfBothStand):
-            rolls += _rolls(step.steps, units)
-        else:
-            rolls += isinstance(step, Roll)
-    return rolls
 
 
 def _rounds_played(measurement: Measurement) -> float:

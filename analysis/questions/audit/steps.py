@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
-from fairfight.analysis.questions.audit.lab import AuditLab, shut_gates, strength
+from fairfight.analysis.questions.audit.lab import AuditLab
 from fairfight.analysis.search import axes, naming
 from fairfight.analysis.search.breakpoints import NO_RULE, Point, SweepLine, cause, find_breakpoints
+from fairfight.analysis.search.costs import shut_gates, strength
 from fairfight.analysis.search.study import in_turn
 from fairfight.analysis.stats import wording
 from fairfight.engine.base.estimates import Gap
@@ -120,7 +121,7 @@ def gates(lab: AuditLab) -> Iterator[Finding]:
         for stat in in_turn(axes.open_stats(scenario))[: 4 * lab.afford(MOST_STATS)]
         for up, value in ((False, stat.down), (True, stat.up))
         if value not in (None, 0)  # having none of something is no gate
-        if (edited := axes.edited(scenario, {stat.path: value}))
+        if (edited := lab.variant({stat.path: value}))
         if shut_gates(edited) != shut
     ]
     moves = _moves(lab, flips[: lab.afford(MOST_STATS // 2)])
@@ -141,7 +142,7 @@ def numbers(lab: AuditLab) -> Iterator[Finding]:
     own = {stat.path: head_count(lab, stat) for stat in stats if stat.side == side}
     sizes = dict.fromkeys(tuple(max(1, round(n * by)) for n in own.values()) for by in FACTORS)
     edits = [dict(zip(own, counts, strict=True)) for counts in sizes]
-    played = lab.play([each for each in edits if lab.allows(each)])
+    played = lab.play([each for each in edits if lab.allows(each)], losses=True)
     law = lanchester.fit(played)
     if law is None:
         yield Finding("skipped", "Too few sizes of this fight cost both sides to fit a law to.")
@@ -200,10 +201,10 @@ def _counts_near(lab: AuditLab, stat: Stat) -> list[int]:
     top = max(2 * own + 1, 4)
     scenario = lab.scenario.set({stat.path: own})
     if axes.is_banded(scenario, stat.path, top):
-        counts = axes.head_counts(scenario, stat.path, top)
-        return [count for count in counts if count >= own // 2]
-    near = max(2, lab.afford(NEAR))
-    counts = list(range(max(1, own - near), own + near + 1))
+        counts = [n for n in axes.counts_to_try(scenario, stat.path, top) if n >= own // 2]
+    else:
+        near = max(2, lab.afford(NEAR))
+        counts = list(range(max(1, own - near), own + near + 1))
     return [count for count in counts if lab.allows({stat.path: count})]
 
 

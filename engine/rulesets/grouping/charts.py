@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from itertools import pairwise
+from functools import lru_cache
 from typing import Annotated, Any, NamedTuple
 
 import yaml
@@ -107,6 +108,7 @@ def _write_effects(effects: Effects) -> Any:
     return written[0] if len(written) == 1 else written
 
 
+@lru_cache(maxsize=256, typed=True)  # every edit of a scenario reads its charts again
 def _read_margins(key: object) -> ChartRow:
     text = re.sub(r"\s", "", str(key)).lower()
     found = re.fullmatch(r"([0-9]{1,9})(?:(\+)|(?:[-\u2010-\u2015]|\.\.|to)([0-9]{1,9}))?", text)

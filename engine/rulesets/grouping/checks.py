@@ -30,7 +30,8 @@ def in_this_fight(forces: Forces, lab: Lab) -> Iterator[Finding]:
         )
         yield Finding("skipped", too_many if groups else NO_GROUP, doubt=float(bool(groups)))
         return
-    grouped, apart = lab.play([{}, {(*group.at, "grouped"): False for group in groups}])
+    ungrouped: Edits = {(*group.at, "grouped"): False for group in groups}
+    grouped, apart = lab.play([{}, ungrouped], losses=True)
     gaps = [lab.gap(grouped.wins(side), apart.wins(side), 2) for side in (0, 1)]
     side = int(abs(gaps[1].value) > abs(gaps[0].value) + 0.01)
     name, gap = forces.side_names[side], gaps[side]
@@ -153,7 +154,7 @@ def _mirrors(
         }
         for size in sizes
     ]
-    return lab.play(edits)
+    return lab.play(edits, losses=True)
 
 
 def _laws(forces: Forces, lab: Lab, troops: Formation) -> str:

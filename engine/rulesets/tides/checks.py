@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -209,14 +210,15 @@ def heroes(fights: Variants, lab: Lab) -> Iterator[Finding]:
         idle: Edits = {(*hero.at, "danger"): NONE}
         own, enemy = fights.sizes[hero.side], fights.sizes[1 - hero.side]
         ladder = sorted({own, *fights.some_sizes()})
-        without = fights.by_size(lab, hero.side, ladder, enemy, idle)
-        gain = lab.gap(fight.wins(hero.side), without[ladder.index(own)], len(tried))
+        without = partial(fights.by_size, lab, hero.side, enemy=enemy, edits=idle)
+        (alone,) = without([own])
+        gain = lab.gap(fight.wins(hero.side), alone, len(tried))
         worth: Cell = Shown(0, "none")
         if gain.real:
-            worth = _in_sizes(ladder, without, fight.wins(hero.side), own)
-            if not lab.gap(without[-1], without[0]).matters:
-                worth = "size hardly counts here"
-        rows.append([hero.name, titled(hero.danger), without[ladder.index(own)], gain, worth])
+            worth = "size hardly counts here"
+            if lab.gap(*without([ladder[-1], ladder[0]])).matters:
+                worth = _in_sizes(ladder, without(ladder), fight.wins(hero.side), own)
+        rows.append([hero.name, titled(hero.danger), alone, gain, worth])
         verb = "adds" if gain.value > 0 else "costs"
         what = f"{verb} {gain} ({'in sizes: ' * isinstance(worth, Shown)}{worth})"
         what = what if gain.real else "makes no clear difference"
