@@ -63,9 +63,8 @@ def play(
     check_options(method, trials, seed, jobs, precision)
     scorer = Scorer(Tables(battle), detail=detail, individuals=individuals, priced=priced)
     # A chain must repay its cost within the trials that the precision can need.
-    needed = trials
-    if method == "sample" and precision and precision**2 * trials > 1:
-        needed = math.ceil(precision**-2)
+    enough = _surely_enough(precision) if precision else math.inf
+    needed = math.ceil(min(trials, enough)) if method == "sample" else trials
     chain = _chain(scorer, max_rounds, method, needed) if few_states else None
 
     def advanced(share: float) -> None:
@@ -77,7 +76,7 @@ def play(
 
     seed = secrets.randbelow(10**9) if seed is None else int(seed)
     largest = int(trials) if chain else block_size(len(scorer.tables.start))
-    blocks = Blocks(int(trials), largest, seed, stream, start_small=precision is not None)
+    blocks = Blocks(int(trials), largest, seed, stream, precision is not None, enough)
     numbers = range(len(blocks))
     if chain:
         tallies = (
@@ -94,10 +93,10 @@ def play(
         for number, more in enumerate(tallies):
             tally.merge(more)
             done += blocks.size(number)
-            enough = precision is not None and _widest(tally, done) <= precision
+            tight = precision is not None and _widest(tally, done) <= precision
             if progress:
-                progress(done, done if enough else trials)
-            if enough:
+                progress(done, done if tight else trials)
+            if tight:
                 break
     return Run("sample", done, seed, tally.in_order())
 
@@ -155,6 +154,12 @@ def _widest(tally: Tally, trials: int) -> float:
     # A little wider than the Wilson and Clopper-Pearson intervals, whichever is reported.
     variance = max(weight / trials * (1 - weight / trials) for weight in tally.outcomes())
     return _Z * math.sqrt(variance / trials) + (_Z**2 + 1) / trials
+
+
+def _surely_enough(precision: float) -> float:
+    """The trials at which `_widest` is within this precision even for an even fight."""
+    root = (_Z / 2 + math.sqrt(_Z**2 / 4 + 4 * precision * (_Z**2 + 1))) / (2 * precision)
+    return root * root
 
 
 def allow_for_remote(run: Run, battle: Ruleset) -> None:

@@ -1,5 +1,6 @@
 """Cuts a run into blocks of trials, each with its own dice, that any worker can play."""
 
+import math
 import threading
 import uuid
 from typing import Any
@@ -21,14 +22,23 @@ def block_size(pieces: int) -> int:
 
 
 class Blocks:
-    """A run's blocks. With `start_small` they grow to full size, so that it can stop early."""
+    """A run's blocks. With `start_small` they grow to full size, so that it can stop early.
+
+    If a few thousand trials are surely `enough`, they are one block: each has a cost of its own.
+    """
 
     def __init__(
-        self, trials: int, largest: int, seed: int, stream: tuple[int, ...], start_small: bool
+        self,
+        trials: int,
+        largest: int,
+        seed: int,
+        stream: tuple[int, ...],
+        start_small: bool,
+        enough: float = math.inf,
     ) -> None:
         self._seed, self._stream, self._largest = seed, stream, largest
         self._small: list[int] = []
-        size = _SMALL
+        size = max(_SMALL, math.ceil(enough)) if enough <= 3 * _SMALL else _SMALL
         while start_small and size < min(largest, trials):
             self._small.append(size)
             trials -= size
