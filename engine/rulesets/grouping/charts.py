@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Mapping
-from itertools import pairwise
 from functools import lru_cache
+from itertools import pairwise
 from typing import Annotated, Any, NamedTuple
 
 import yaml
