@@ -10,9 +10,11 @@ from fairfight.engine.base.errors import FairfightError
 from fairfight.workbench import look
 from fairfight.workbench.editor import Editor, SharedDraft, tell
 from fairfight.workbench.files.drafts import Drafts
+from fairfight.workbench.gallery import gallery
 from fairfight.workbench.live.answer_tab import answer_tab
 from fairfight.workbench.live.chances import ChancesBar
 from fairfight.workbench.live.following import LiveAnswer
+from fairfight.workbench.saving import save_controls
 from fairfight.workbench.text_tab import text_tab
 from fairfight.workbench.workers import Workers
 
@@ -32,7 +34,7 @@ def add(drafts: Drafts, workers: Workers) -> None:
             ui.space()
             look.theme_menu()
         with ui.element("div").classes("start"):
-            pass
+            await gallery(drafts)
 
     @ui.page("/open/{file:path}", response_timeout=_SECONDS_TO_OPEN)
     async def open_file(file: str) -> Response:
@@ -98,6 +100,7 @@ def _top_bar(editor: Editor) -> None:
 
     with ui.element("header").classes("top-bar"):
         look.logo()
+        save_controls(editor)
         ui.space()
         back = look.icon_button("undo", "Undo").on_click(undo)
         forward = look.icon_button("redo", "Redo").on_click(redo)

@@ -10,6 +10,7 @@ from fairfight.engine.base.files import safe_name
 from fairfight.engine.scenario.reading.includes import YAML_SUFFIXES
 from fairfight.workbench.files.draft import Draft, as_typed
 from fairfight.workbench.files.folder import Folder
+from fairfight.workbench.files.listing import Listed, listed
 from fairfight.workbench.files.store import DraftRecord, DraftStore
 
 
@@ -64,6 +65,11 @@ class Drafts:
     def unsaved(self) -> list[Draft]:
         """The drafts with unsaved work, the latest first."""
         return [draft for draft in self._newest_first() if draft.record.holds_work]
+
+    def listed(self, draft: Draft) -> Listed:
+        """What a draft says of itself, with its unsaved work."""
+        with self.folder.confined(dict(draft.record.changed)):
+            return listed(draft.file, Path(draft.file))
 
     def _newest_first(self) -> list[Draft]:
         return sorted(self._drafts.values(), key=lambda draft: -draft.record.changed_at)

@@ -3,7 +3,7 @@
 import codecs
 import os
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, suppress
 from itertools import count, islice
 from pathlib import Path, PurePosixPath
@@ -46,11 +46,15 @@ class Folder:
         """The real path of a file, which must be inside the folder."""
         return inside(self.root, Path(name))
 
-    def scenarios(self) -> list[Listed]:
+    def scenarios(self, among: Iterable[str] | None = None) -> list[Listed]:
         """The scenarios, broken ones too, without the files that only hold parts for them."""
+        names = self._files(YAML_SUFFIXES) if among is None else among
         with self.confined():
-            names = [name for name in self._files(YAML_SUFFIXES) if not is_fragment(name)]
-            return [listed(name, Path(name)) for name in names]
+            return [
+                listed(name, Path(name))
+                for name in names
+                if name.lower().endswith(YAML_SUFFIXES) and not is_fragment(name)
+            ]
 
     def rosters(self) -> list[str]:
         return list(self._files(SPREADSHEETS))
@@ -73,8 +77,8 @@ class Folder:
 
     def free_name(self, name: str, others: Collection[str] = ()) -> str:
         """The name, with a number in it if a file or one of the others has it."""
-        stem, dot, suffix = name.partition(".")
-        names = (f"{stem}-{n}{dot}{suffix}" if n > 1 else name for n in count(1))
+        stem, suffix = re.findall(r"(?s)^(.*?)((?:\.rules)?\.\w+|)$", name)[0]
+        names = (f"{stem}-{n}{suffix}" if n > 1 else name for n in count(1))
         return next(each for each in names if each not in others and not taken(self.root / each))
 
     def text(self, name: str) -> str | None:
