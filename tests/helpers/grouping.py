@@ -68,8 +68,9 @@ def first_shot(red, blue, **rules):
 def after(combat, state, effects):
     """The chance of each state that some effects leave."""
     chances = defaultdict(float)
-    for outcome in combat.damage.body(state).suffer(read_effects(effects), state):
-        chances[outcome.after] += outcome.chance
+    ways = combat.damage.body(state).suffer(read_effects(effects), state)
+    for chance, left in zip(ways.chances, ways.states, strict=True):
+        chances[left] += chance
     return dict(chances)
 
 

@@ -4,7 +4,6 @@ from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple, TypeVar, cast
 
-from fairfight.engine.contract.pieces import Outcome
 from fairfight.engine.dice.d6 import DieCode
 from fairfight.engine.rulesets.grouping import charts
 from fairfight.engine.rulesets.grouping.charts import ChartRow, DamageTable, Effects, HitEffect
@@ -26,6 +25,14 @@ class Harm(NamedTuple):
     chance: float
     state: State
     words: tuple[str, ...] = ()
+
+
+class Ways(NamedTuple):
+    """All the ways that a row can leave a unit, in columns: few objects, since many are kept."""
+
+    chances: tuple[float, ...]
+    states: tuple[State, ...]
+    notes: tuple[str, ...]
 
 
 class DamageRules(NamedTuple):
@@ -64,20 +71,21 @@ class Body:
         self._tables = dict(zip(charts.TABLES, map(Counter, build.tables), strict=True))
 
     @lru_cache(maxsize=REMEMBERED)  # noqa: B019 (it is bounded, and a Body is small)
-    def hits(self, rows: tuple[ChartRow, ...], state: State) -> list[list[Outcome]]:
+    def hits(self, rows: tuple[ChartRow, ...], state: State) -> list[Ways]:
         """Each way that a hit in each of these rows can leave a unit."""
         return [self.suffer(row.effects, state, _hit(row)) for row in rows]
 
-    def suffer(self, effects: Effects, state: State, told: str = "") -> list[Outcome]:
+    def suffer(self, effects: Effects, state: State, told: str = "") -> Ways:
         """Each way that some effects can leave a unit, with `told` at the start of its note."""
         now = state._replace(before=None) if state.before else state
         merged: dict[tuple[State, tuple[str, ...]], float] = {}
         for chance, after, words in self._all_of(effects, now):
             merged[after, words] = merged.get((after, words), 0.0) + chance
-        return [
-            Outcome(chance, self.changed(state, after), told + ", ".join(words))
-            for (after, words), chance in merged.items()
-        ]
+        return Ways(
+            tuple(merged.values()),
+            tuple([self.changed(state, after) for after, _ in merged]),
+            tuple([told + ", ".join(words) for _, words in merged]),
+        )
 
     def changed(self, state: State, after: State) -> State:
         """A unit's new state; in a simultaneous round it keeps how the unit began."""
@@ -96,7 +104,7 @@ class Body:
             ]
         return harms
 
-    @lru_cache(maxsize=REMEMBERED)  # noqa: B019
+    @lru_cache(maxsize=256)  # noqa: B019 (the rows of one chart repeat their effects)
     def _one(self, effect: HitEffect, state: State) -> list[Harm]:
         if state.status != "fighting":
             return [Harm(1.0, state)]

@@ -108,7 +108,8 @@ class Combat:
             yield Outcome(harmless, target, "a hit that does no harm")
         for chance, ways in zip(chances, self.damage.body(target).hits(rows, target), strict=True):
             if chance:
-                yield from [Outcome(chance * share, after, note) for share, after, note, _ in ways]
+                shares = [chance * share for share in ways.chances]
+                yield from map(Outcome, shares, ways.states, ways.notes)
 
     def rows(self, shot: Shot, target: State) -> tuple[ChartRow, ...]:
         """The chart that an attack's margin is read on."""
