@@ -4,7 +4,6 @@ from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple, TypeVar, cast
 
-from fairfight.engine.dice.d6 import DieCode
 from fairfight.engine.rulesets.grouping import charts
 from fairfight.engine.rulesets.grouping.charts import ChartRow, DamageTable, Effects, HitEffect
 from fairfight.engine.rulesets.grouping.state import (
@@ -104,7 +103,7 @@ class Body:
             ]
         return harms
 
-    @lru_cache(maxsize=256)  # noqa: B019 (the rows of one chart repeat their effects)
+    @lru_cache(maxsize=REMEMBERED)  # noqa: B019
     def _one(self, effect: HitEffect, state: State) -> list[Harm]:
         if state.status != "fighting":
             return [Harm(1.0, state)]
@@ -122,7 +121,7 @@ class Body:
         if effect.name == "heavy_damage" and self.rules.heavy_damage_cripples:
             state = state._replace(crippled=True)
         table = self._tables[effect.name]
-        faces, name = table.total(), str(effect)
+        faces, name = table.total(), _named(effect)
         return [
             Harm(chance * copies / faces, after, (f"{name} ({', '.join(said)})",))
             for entry, copies in table.items()
@@ -149,21 +148,21 @@ class Body:
             case "wounded":
                 return self._wound(state)
             case "lose" if state.band > effect.amount:
-                return state._replace(band=state.band - effect.amount), str(effect)
+                return state._replace(band=state.band - effect.amount), _named(effect)
             case "lose":
                 words = "wiped out" if state.band else "out of the fight"
                 return self._out("casualties", state), words
             case "lose_maneuverability":
                 left = degraded(state.maneuverability, effect.amount)
-                return state._replace(maneuverability=left), str(effect)
-            case "shields_blown" | "lose_shields" if state.shields != DieCode():
+                return state._replace(maneuverability=left), _named(effect)
+            case "shields_blown" | "lose_shields" if any(state.shields):
                 left = degraded(state.shields, effect.amount or self.rules.shields_blown_dice)
                 return state._replace(shields=left), f"shields blown to {left}"
             case "shields_blown" | "lose_shields" | "ionized":
                 return state._replace(ionized=self._timer(self.rules.ionized_rounds)), "ionized"
             case "nothing":
                 return state, "nothing"
-        return self._out(effect.name, state), f"all {effect}" if state.band else str(effect)
+        return self._out(effect.name, state), f"all {effect}" if state.band else _named(effect)
 
     def _out(self, result: str, state: State) -> State:
         """The state of a unit that this result puts out of the fight."""
@@ -194,8 +193,10 @@ class Body:
         return state._replace(wounds=state.wounds + 1, turn_lost=turn_lost), words
 
 
+@lru_cache(maxsize=256)
 def _hit(row: ChartRow) -> str:
     return f"a hit, margin {row.margins}: "
 
 
+_named = lru_cache(maxsize=256)(HitEffect.__str__)
 body_of = lru_cache(maxsize=256)(Body)
