@@ -1,7 +1,7 @@
 """Plays a round by following every outcome at once, each with its chance."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -69,6 +69,8 @@ class Branches:
         return self.holding(self.ids.take(columns, axis=1, mode="wrap"), chances)
 
     def merged(self) -> "Branches":
+        if len(self.chances) < 2:
+            return self
         examples, inverse = distinct(self.ids)
         if len(examples) == len(self):
             return self
@@ -116,7 +118,7 @@ class ExactRound:
         extra = np.zeros((len(self._cursors), len(origins)), np.int64)
         ids = np.vstack([states, origins, extra])
         ends = self._play(self.steps, Branches(ids, chances, self.tables.row_of, {}))
-        return self._merged(replace(ends, ids=ends.ids[: len(states) + 1]))
+        return self._merged(ends.holding(ends.ids[: len(states) + 1], ends.chances))
 
     def _charge(self, branches: Branches, count: int) -> None:
         cells = count * len(branches.ids)
@@ -155,7 +157,7 @@ class ExactRound:
             found, weights = totals(origins.astype(np.int64) * kinds + events, chances)
             self.events.append((found // kinds, found % kinds, weights))
         ids = np.hstack([end.ids for end in ends], dtype=branches.ids.dtype)
-        return replace(branches, ids=ids, chances=np.concatenate([end.chances for end in ends]))
+        return branches.holding(ids, np.concatenate([end.chances for end in ends]))
 
     def _where(self, holds: Mask, step: If | IfBothStand, branches: Branches) -> Branches:
         chosen = holds.nonzero()[0]
@@ -165,7 +167,7 @@ class ExactRound:
             return branches
         self._charge(branches, len(branches) // 2)
         played = self._play(step.steps, branches.take(chosen))
-        return _joined([played, branches.take(np.flatnonzero(~holds))])
+        return _joined([played, branches.take((~holds).nonzero()[0])])
 
     def _in_parts(
         self, branches: Branches, growth: Ids, grow: Callable[[slice], Branches]
@@ -224,18 +226,20 @@ class ExactRound:
         passed = None if cursor is None else branches.ids[cursor]
         reads = self.tables.reads_of(pick, branches)
         allowed = self.tables.choosable(pick, reads, branches.ids[among], passed)
-        options = allowed.sum(axis=0)
-        self._charge(branches, int(options.sum()))
-        self.tables.budget.require(int(options.sum()) * len(branches.ids) < MAX_CELLS)
-        places, parents = np.nonzero(allowed)
-        chosen = branches.take(parents, 1 / options[parents])
+        places, parents = np.divmod(allowed.ravel().nonzero()[0], len(branches))
+        options = np.bincount(parents, minlength=len(branches))
+        self._charge(branches, len(parents))
+        self.tables.budget.require(len(parents) * len(branches.ids) < MAX_CELLS)
+        chosen = branches.take(parents, 1 / options[parents] if pick.how == "random" else 1.0)
         if cursor is not None:
             chosen.ids[cursor] = places + 1
         picked = branches.picked | {pick.picked: len(chosen.ids)}
-        chosen = replace(chosen, ids=np.vstack([chosen.ids, among[places]]), picked=picked)
-        chosen = self._play(pick.steps, chosen)
-        chosen = replace(chosen, ids=chosen.ids[:-1], picked=branches.picked)
-        branches = _joined([chosen, branches.take(np.flatnonzero(options == 0))])
+        ids = np.concatenate([chosen.ids, among.take(places)[np.newaxis]])
+        chosen = self._play(pick.steps, Branches(ids, chosen.chances, branches.row_of, picked))
+        parts = [branches.holding(chosen.ids[:-1], chosen.chances)]
+        if (passed_over := (options == 0).nonzero()[0]).size:
+            parts.append(branches.take(passed_over))
+        branches = _joined(parts)
         return self._merged(branches) if len(among) > 1 else branches
 
 

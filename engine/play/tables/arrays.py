@@ -15,7 +15,8 @@ Value = Any  # in a script: a scalar, or an array whose last axis has an entry f
 Weights = NDArray[np.float64]
 Entries = tuple[Ids, Ids, Weights]  # of a matrix: rows, columns and values
 
-_FEW = 256  # Python sorts fewer keys than this faster than numpy can start
+# Python sorts fewer than these faster than numpy can start.
+_FEW, _FEW_COLUMNS = 256, 24
 
 
 def varies(value: Value) -> bool:
@@ -50,9 +51,9 @@ def distinct(ids: NDArray[Any]) -> tuple[Ids, Ids]:
     They are in order of their first rows, then their second, and so on.
     """
     count = ids.shape[1]
+    if count < _FEW_COLUMNS:
+        return _distinct_few(list(map(tuple, ids.T.tolist())))
     keys, span = np.zeros(count, np.int64), 1
-    if count <= 1:
-        return keys, keys.copy()
     lows, highs = ids.min(axis=1).tolist(), ids.max(axis=1).tolist()
     for row, low, high in zip(ids, lows, highs, strict=True):
         if low < high:
@@ -66,6 +67,13 @@ def distinct(ids: NDArray[Any]) -> tuple[Ids, Ids]:
                 keys -= low
             span *= width
     return _distinct_keys(keys, span)
+
+
+def _distinct_few(columns: list[tuple[int, ...]]) -> tuple[Ids, Ids]:
+    last = {column: place for place, column in enumerate(columns)}
+    ranks = {column: rank for rank, column in enumerate(sorted(last))}
+    examples, inverse = [last[each] for each in ranks], [ranks[each] for each in columns]
+    return np.array(examples, np.int64), np.array(inverse, np.int64)
 
 
 def _distinct_keys(keys: Ids, span: int) -> tuple[Ids, Ids]:

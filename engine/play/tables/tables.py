@@ -163,8 +163,9 @@ class Tables:
         places = np.arange(len(states))[:, None]
         if passed is not None:
             allowed &= places >= passed
-        wanted = self.scores(pick, places, states) * allowed if callable(pick.how) else allowed
-        allowed &= places == wanted.argmax(axis=0)
+        if len(states) > 1:
+            wanted = self.scores(pick, places, states) * allowed if callable(pick.how) else allowed
+            allowed &= places == wanted.argmax(axis=0)
         return allowed
 
     def rows_of(self, pick: Pick) -> Ids:

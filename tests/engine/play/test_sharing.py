@@ -139,7 +139,7 @@ def test_a_prelude_solved_once_gives_what_solving_it_for_each_state_does(monkeyp
 
 
 @pytest.mark.parametrize("high", [2, 40, 2**20, 2**31 - 1])
-@pytest.mark.parametrize("count", [0, 1, 2, 3000])
+@pytest.mark.parametrize("count", [0, 1, 20, 30, 3000])
 def test_distinct_columns_are_those_that_numpy_finds(high, count):
     rng = np.random.default_rng(high)
     ids = rng.integers(-high, high, (6, 1000), np.int32)[:, rng.integers(0, 1000, count)]
