@@ -122,7 +122,8 @@ class RulebookReader:
         except ValueError as error:
             for key in getattr(error, "at", ()):
                 written = written.under(key)
-            self.problems.append(Problem(written.place, f"{written.path}: {error}"))
+            told = f"{written.path}: {error}"
+            self.problems.append(Problem(written.place, told, keys=written.keys, cause=str(error)))
 
     def options(self) -> dict[str, Declared]:
         """The options. Read them after the stats, so that they are checked against their words."""

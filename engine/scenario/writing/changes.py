@@ -29,7 +29,8 @@ from fairfight.engine.scenario.writing.lines import TypedText
 from fairfight.engine.scenario.writing.nodes import Layout
 from fairfight.engine.scenario.writing.renaming import PathRenamer, rename_in_battle, with_names
 from fairfight.engine.scenario.writing.rewriting import Rewriter, includes_in
-from fairfight.engine.scenario.writing.spelling import spelt_like
+from fairfight.engine.scenario.writing.spelling import Speller
+from fairfight.engine.scenario.writing.studies import stranded, without
 from fairfight.engine.schema.words import plain_key, to_name
 
 
@@ -49,10 +50,15 @@ class ScenarioText:
     read: Callable[[str], Scenario]
 
     def set(self, changes: Mapping[Any, Any]) -> Rewritten:
-        """The text that loads as `scenario.set(changes)`. Files that values name stay included."""
+        """The text that loads as `scenario.set(changes)`. Files that values name stay included.
+
+        A study or target about something that is taken away goes too, with a notice.
+        """
         after, rewriter = self.scenario.set(changes), self._rewriter()
         given, root = rewriter.given(), paths_of(after).root
-        wanted = dict(spelt_like(given, paths_of(self.scenario).root, root))
+        wanted = dict(
+            Speller(rewriter.text.is_json).spelt(given, paths_of(self.scenario).root, root)
+        )
         if "name" not in given and after.name == self.scenario.name:
             wanted.pop("name", None)
         for key in "rules", HOUSE_RULES:
@@ -66,7 +72,14 @@ class ScenarioText:
             elif node:
                 for keys, naming in includes_in(value, Position(node.keys, node.shape)).items():
                     rewriter.include(keys, naming)
-        return self._finished(rewriter, wanted, after)
+        asks_the_same = all(wanted.get(key) is given.get(key) for key in NAMED_IN_FULL)
+        if not (asks_the_same and (places := stranded(after, wanted))):
+            return self._finished(rewriter, wanted, after)
+        wanted = without(wanted, places)
+        text, notices = self._finished(rewriter, wanted, with_keys(after, wanted))
+        kinds = dict.fromkeys("a target" if at[0] == "targets" else "a study" for at in places)
+        told = f"This also took out {' and '.join(kinds)} about what is no longer there."
+        return Rewritten(text, [told, *notices])
 
     def rename(self, keys: Keys, name: str) -> Rewritten:
         """The text with a side, unit, weapon or clause renamed wherever it is named."""

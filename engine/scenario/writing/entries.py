@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from fairfight.engine.scenario.reading.clause_forms import HOUSE_RULES
 from fairfight.engine.scenario.reading.includes import Position, include_key, is_keyword
 from fairfight.engine.scenario.writing.nodes import MERGE, TextNode
 from fairfight.engine.scenario.writing.splicing import Address, YamlText
@@ -60,16 +61,14 @@ class WrittenBlock:
 
     def add(self, entries: dict[str, Any], number: int | None = None) -> None:
         """Write new entries, in the form that the others have, before an entry or last."""
-        node, pairs = self.node, list[tuple[str | None, Any]](entries.items())
-        if node.kind == "list":
-            slots = self.slots().values()
-            by_key = any(slot.name_is_key or slot.value is None for slot in slots)
-            pairs = [
-                (None, ({name: value} if value else name) if by_key else {"name": name, **value})
-                if self.where.keys == ("house_rules",) or not by_key
-                else (None, {name: value})
-                for name, value in ((name, value or {}) for name, value in entries.items())
-            ]
+        node = self.node
+        if not node.entries:
+            self.text.replace(self.at, entries, spread=self.where.named)
+            return
+        pairs: list[tuple[str | None, Any]] = [
+            (None, self._item(name, value or {})) if node.kind == "list" else (name, value)
+            for name, value in entries.items()
+        ]
         self.text.insert(self.at, len(node.entries) if number is None else number, pairs)
 
     def remove(self, key: str) -> None:
@@ -98,6 +97,13 @@ class WrittenBlock:
         if wanted != sorted(wanted):
             moved = dict(zip(sorted(wanted), wanted, strict=True))
             self.text.reorder(self.at, [moved.get(n, n) for n in range(len(self.node.entries))])
+
+    def _item(self, name: str, keys: dict[str, Any]) -> Any:
+        """A new item for a list of named entries."""
+        if self.where.keys == (HOUSE_RULES,):
+            return {name: keys} if keys else name
+        by_key = any(slot.name_is_key for slot in self.slots().values())
+        return {name: keys} if by_key else {"name": name, **keys}
 
     def _listed(self, at: Address) -> tuple[str, Slot]:
         """The name and slot of `- name: troopers`, of `- troopers: {...}` or of `- morale`."""

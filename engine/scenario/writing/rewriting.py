@@ -59,14 +59,14 @@ class Rewriter:
         """Edit the text until it gives these keys, or say why it cannot."""
         for _ in range(MOST_PASSES):
             given, before = self.given(), self.text.text
-            if (keys := next(differences(given, wanted, self.top.shape), None)) is None:
+            if not (keys := next(differences(given, wanted, self.top.shape), ())):
                 return
             self._change_block(WrittenBlock(self.text, (), self.top), given, wanted)
             if self.text.text == before:
                 if len(keys) <= UNIT_DEPTH or keys[:UNIT_DEPTH] in self.written_out:
                     break
                 self.written_out.append(keys[:UNIT_DEPTH])
-        raise self._cannot(keys or ())
+        raise self._cannot(keys)
 
     def include(self, keys: Keys, naming: dict[str, Any]) -> None:
         """Make the block at some keys name these files to include, in place of any others."""
@@ -84,7 +84,8 @@ class Rewriter:
                 self.text.replace(at, {})
             block = WrittenBlock(self.text, at, where)
         if block.node.kind == "list":
-            self.text.replace(block.at, as_plain(as_entries(block.node.plain(), block.where)))
+            entries = as_plain(as_entries(block.node.plain(), block.where))
+            self.text.replace(block.at, entries, spread=True)
         own = {key: block.value(key) for key in block.include_keys()}
         plain = WrittenBlock(self.text, block.at, Position((), Shape()))
         if own:
@@ -114,7 +115,7 @@ class Rewriter:
             entries = as_entries(node.plain(), where) if where.named else None
             if not isinstance(entries, dict):
                 return False
-            self.text.replace(at, as_plain(entries))
+            self.text.replace(at, as_plain(entries), spread=True)
         elif node.kind == "alias":
             self.text.open_alias(at)
         return self.text.node(at).kind == "block" or where.named
@@ -247,21 +248,20 @@ class Rewriter:
 
     def _cannot(self, keys: Keys) -> InputError:
         """The refusal of a change that could not be made, with the file that stands in its way."""
-        tree, files = self.given(), list[str]()
+        own, what = str(self.top.chain[0]), shown(keys[-1])
+        sources = [Path(path).name for path, _, _ in self._trees]
+        tree: Any = self.given()
         for key in keys:
-            if not isinstance(tree, dict) or key not in tree:
-                break
-            files += [place.file] if (place := place_of(tree, key)) else []
-            tree = tree[key]
-        files += [place.file for place in getattr(tree, "places", {}).values() if place]
-        what = shown(keys[-1]) if keys else "This"
-        if others := [file for file in files if file != str(self.top.chain[0])]:
-            return InputError(
-                f"{what} comes from {others[0]}, which this scenario includes. A scenario can add "
-                "to that or change its values, but cannot take out, rename or move what it "
-                f"lists. Make this change in {others[0]}."
-            )
-        return InputError(f"The change to {what} cannot be written into the file. Make it by hand.")
+            place = place_of(tree, key)
+            sources += [place.file] if place and place.file != own else []
+            tree = tree.get(key) if isinstance(tree, dict) else None
+        if not sources:
+            return InputError(f"The change to {what} cannot be written here. Make it in the text.")
+        return InputError(
+            f"{what} comes from {sources[-1]}, which this scenario includes. A scenario can add to "
+            "that or change its values, but cannot take out, rename or move what it lists. "
+            f"Make this change in {sources[-1]}."
+        )
 
 
 def includes_in(value: Any, where: Position) -> dict[Keys, dict[str, Any]]:

@@ -31,8 +31,8 @@ class YamlText:
     def entry(self, at: Address) -> TextEntry:
         return self.node(at[:-1]).entries[at[-1]]
 
-    def replace(self, at: Address, value: Any) -> None:
-        """Give an entry another value. Its comments stay."""
+    def replace(self, at: Address, value: Any, *, spread: bool = False) -> None:
+        """Give an entry another value, over several lines if `spread`. Its comments stay."""
         self._hand_over_anchors(at)
         entry, old = self.entry(at), self.node(at)
         if self.node(at[:-1]).flow:
@@ -40,7 +40,7 @@ class YamlText:
         if old.flow and old.entries and not isinstance(value, str):
             first, rest = one_line(value), list[str]()
         else:
-            spread = len(at) == 1 or (old.kind in ("block", "list") and not old.flow)
+            spread = spread or len(at) == 1 or (old.kind in ("block", "list") and not old.flow)
             first, *rest = value_lines(value, spread=spread)
         if not rest and "\n" not in self.text[entry.start : old.end]:
             return self._put_inline(entry, first)
@@ -48,7 +48,7 @@ class YamlText:
         end, lines = self._line_end(old.end), [f" {first}".rstrip(), *rest]
         for comment in self.layout.comments(start, end):
             if comment.start() < self._line_end(start):
-                lines[0] += self.text[len(self.text[: comment.start()].rstrip()) : comment.end()]
+                lines[0] = f"{lines[0]} ".ljust(comment.start() - start) + comment[0]
             else:
                 lines.append(comment[0])
         return self._splice(start, end, self._joined(lines, entry))

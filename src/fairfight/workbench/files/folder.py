@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager, suppress
 from itertools import count, islice
 from pathlib import Path, PurePosixPath
 
+from fairfight.analysis.answers.saving import is_saved_answer
 from fairfight.engine.base.errors import InputError, shown
 from fairfight.engine.base.files import forget_read, safe_name, taken, write_together
 from fairfight.engine.base.limits import MAX_FILE_BYTES
@@ -50,11 +51,7 @@ class Folder:
         """The scenarios, broken ones too, without the files that only hold parts for them."""
         names = self._files(YAML_SUFFIXES) if among is None else among
         with self.confined():
-            return [
-                listed(name, Path(name))
-                for name in names
-                if name.lower().endswith(YAML_SUFFIXES) and not is_fragment(name)
-            ]
+            return [listed(name, Path(name)) for name in names if self._is_scenario(name)]
 
     def rosters(self) -> list[str]:
         return list(self._files(SPREADSHEETS))
@@ -103,6 +100,10 @@ class Folder:
         except OSError as error:
             name = next((n for n, path in paths.items() if str(path) == error.filename), "The file")
             raise InputError(f"{name} cannot be written: {error.strerror}.") from None
+
+    def _is_scenario(self, name: str) -> bool:
+        is_keys = name.lower().endswith(YAML_SUFFIXES) and not is_saved_answer(self.path(name))
+        return is_keys and not is_fragment(name)
 
     def _bytes(self, name: str) -> bytes | None:
         with self.confined():

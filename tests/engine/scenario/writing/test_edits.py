@@ -34,6 +34,7 @@ studies:
 """
 TEXTS = AWKWARD | {"plain": PLAIN}
 RED, BLUE = ("sides", "red", "units"), ("sides", "blue", "units")
+AXE, MOB = {"skill": "2D", "damage": "3D"}, {"count": 20, "resist": "2D"}
 # The text, the edit, and the lines that it takes out and puts in.
 EDITS = [
     ("plain", {"troopers.count": 13}, """
@@ -43,7 +44,7 @@ EDITS = [
 -        armor: +2
 +        armor: 1D
 -          rifle: {skill: 3D, damage: 5D}   # issued
-+          rifle: {skill: 4D+1, damage: 5D}  # issued"""),
++          rifle: {skill: 4D+1, damage: 5D}   # issued"""),
     ("plain", {"troopers.armour": "0D+2"}, ""),
     ("plain", {"troopers.count": None}, """
 -        count: 9        # one group
@@ -53,15 +54,15 @@ EDITS = [
 -      scouts: {count: 4, resist: 2D}
 +      scouts: {count: 4, resist: 2D, dodge: 4D}"""),
     ("plain", {"house_rules.morale": {"nerve": 9}}, """
++
 +house_rules:
-+  morale: {nerve: 9}
-+"""),
-    ("plain", {(*BLUE, "a: b"): {"resist": "1D", "weapons": {"axe": {"skill": "2D", "damage": "3D"}}}}, """
++  morale: {nerve: 9}"""),
+    ("plain", {(*BLUE, "a: b"): {"resist": "1D", "weapons": {"axe": AXE}}}, """
 +      "a: b":
 +        resist: 1D
 +        weapons:
 +          axe: {skill: 2D, damage: 3D}"""),
-    ("plain", {BLUE: {"include": "army.csv", "pick": ["scouts"], "mob": {"count": 20, "resist": "2D"}}}, """
+    ("plain", {BLUE: {"include": "army.csv", "pick": ["scouts"], "mob": MOB}}, """
 -      mob: {count: 20, resist: 2D, target: troopers}
 +      include: army.csv
 +      pick: [scouts]
@@ -157,6 +158,15 @@ def test_setting_and_resetting_gives_the_text_back(path, value, tmp_path):
 def test_a_moved_unit_keeps_its_comments(tmp_path):
     after = Editing(tmp_path, PLAIN).edit("move", (*RED, "troopers"), 5)
     assert "resist: 2D}\n      # the line\n      troopers:\n        count: 9        # one" in after
+
+
+def test_a_study_goes_with_the_unit_that_it_is_about(tmp_path):
+    editing = Editing(tmp_path, PLAIN + "    # more\n  fair: yes\n")
+    with pytest.raises(InputError, match="nobody"):
+        editing.edit("set", {"studies.sweep": "nobody.count"})
+    editing.edit("set", {"troopers": None, "mob.target": None})
+    assert "also took out a study" in editing.notices[0]
+    assert editing.text.endswith("studies:\n    # more\n  fair: yes\n")
 
 
 def test_json_stays_json(tmp_path):

@@ -81,7 +81,9 @@ def make_edits(editing, seed, edits):
         before, scenario, wanted = editing.text, editing.scenario, None
         try:
             with confined(editing.folder):
-                wanted = checked(scenario.set(*arguments)) if how == "set" else None
+                wanted = scenario.set(*arguments) if how == "set" else None
+                if wanted and next(iter(*arguments))[0] in ("studies", "targets", "hold"):
+                    checked(wanted)
         except InputError:
             continue
         print(how, arguments, before, sep="\n")
@@ -94,7 +96,8 @@ def make_edits(editing, seed, edits):
             continue
         made += 1
         if wanted is not None:
-            assert says_the_same(editing.scenario, wanted, but=("name",))
+            but = ("studies", "targets") if "also took out" in str(editing.notices) else ()
+            assert says_the_same(editing.scenario, wanted, but=("name", *but))
         elif how == "rename":
             assert editing.scenario.get((*arguments[0][:-1], arguments[1])) is not None
         assert comments(before) <= comments(after) or "Comments" in str(editing.notices)
