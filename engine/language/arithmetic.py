@@ -7,6 +7,7 @@ import numpy as np
 
 from fairfight.engine.contract.scripts import LARGEST, Fixed, Formula, Local, Operation, Within
 from fairfight.engine.play.scripts.operations import ARITHMETIC, COMPARISONS
+from fairfight.engine.play.tables.widths import narrowest
 
 WIDEST = 2**62
 """How far from 0 a result may be on its way to a stat or a local."""
@@ -72,12 +73,7 @@ def choice(test: Formula, then: Formula, otherwise: Formula) -> Formula:
     """`then if test else otherwise`"""
     if isinstance(test, int):
         return then if test else otherwise
-    widest = max(reach(then), reach(otherwise))
-    if widest > LARGEST:  # numpy would give the result the narrower of the two types
-        then, otherwise = (
-            Operation("+", (each, 0), 2 * widest + 2**31) for each in (then, otherwise)
-        )
-    return Operation("if", (test, then, otherwise), widest)
+    return Operation("if", (test, then, otherwise), max(reach(then), reach(otherwise)))
 
 
 def fixed(values: Sequence[int], index: Formula) -> Formula:
@@ -86,4 +82,5 @@ def fixed(values: Sequence[int], index: Formula) -> Formula:
         return values[0] if values else 0
     if isinstance(index, int):
         return values[index]
-    return Fixed(np.array(values, np.bool_ if type(values[0]) is bool else np.int32), index)
+    table = np.array(values, np.bool_ if type(values[0]) is bool else np.int64)
+    return Fixed(table if table.dtype == np.bool_ else narrowest(table), index)

@@ -9,8 +9,10 @@ import numpy as np
 from fairfight.engine.contract.scripts import Local, Variable
 from fairfight.engine.play.scripts.liveness import Locals
 from fairfight.engine.play.tables.arrays import Ids, Mask, Value, varies
-from fairfight.engine.play.tables.script_tables import DiceTable, ScriptTables
+from fairfight.engine.play.tables.dice_table import DiceTable
+from fairfight.engine.play.tables.script_tables import ScriptTables
 from fairfight.engine.play.tables.states import Outgrown
+from fairfight.engine.play.tables.widths import magnitude, width_of
 
 _INT16 = 2**15 - 1
 
@@ -23,9 +25,16 @@ class Batch(ABC):
 
     solving = False
 
-    def __init__(self, tables: ScriptTables, ids: Ids, columns: Ids) -> None:
-        self.tables, self.ids, self.columns = tables, ids, columns
+    def __init__(
+        self, tables: ScriptTables, ids: Ids, columns: Ids, run: slice | None = None
+    ) -> None:
+        """`run` is the columns as a slice, if none is missing between them."""
+        self.tables, self.ids, self.columns, self.run = tables, ids, columns, run
         self.locals: dict[Local, Value] = {}
+        # A script mostly reads and writes one unit several times over.
+        self._index: Value = None
+        self._cells: Value = None
+        self._found: dict[Variable | None, Value] = {}
 
     def __len__(self) -> int:
         return len(self.columns)
@@ -38,43 +47,48 @@ class Batch(ABC):
 
     def read(self, variable: Variable | None, index: Value) -> Value:
         """A variable's cell, or for None a unit's state. A slice of them gives a row for each."""
-        rows, run = self.ids[self.tables.first_row[variable] :], self._run()
-        if varies(index):
-            found = self.ids.reshape(-1).take(self._cells(variable, index), mode="wrap")
+        if index is not self._index:
+            self._turn_to(index)
+        elif (found := self._found.get(variable)) is not None:
+            return found
+        rows = self.ids[self.tables.first_row[variable] :]
+        if self._cells is not None:
+            found = rows.ravel().take(self._cells, mode="wrap")
+        elif self.run:
+            found = rows[index, self.run].copy()
         else:
-            found = (
-                rows[index, run] if run else rows[index].take(self.columns, axis=-1, mode="wrap")
-            )
-        # Arithmetic needs 32 bits, and a run of columns must be copied before it next changes.
-        return found.astype(np.int32, copy=bool(run)) if variable else found
+            found = rows[index].take(self.columns, axis=-1, mode="wrap")
+        self._found[variable] = found
+        return found
 
     def look(self, rule: Callable[[int, Any], int], unit: Value) -> Value:
         """`rule(unit, state)`"""
+        states = self.read(None, unit)
         if type(unit) is not slice:
             unit = np.maximum(unit, 0) if varies(unit) else unit  # where there is no member
-            return self.tables.look(rule, unit, self.read(None, unit))
-        pairs = enumerate(self.read(None, unit), unit.start)
+            return self.tables.look(rule, unit, states)
+        pairs = enumerate(states, unit.start)
         return np.array([self.tables.look(rule, place, row) for place, row in pairs])
 
     def write(self, variable: Variable | None, index: Value, value: Value) -> None:
-        if self.ids.itemsize == 2 and not -_INT16 <= np.min(value) <= np.max(value) <= _INT16:
+        if width_of(value) > self.ids.itemsize == 2 and magnitude(value) > _INT16:
             raise Outgrown
-        if varies(index):
-            self.ids.reshape(-1, copy=False)[self._cells(variable, index)] = value
+        if index is not self._index:
+            self._turn_to(index)
+        if varies(value):
+            value = self._found[variable] = value.astype(self.ids.dtype, copy=False)
         else:
-            self.ids[self.tables.first_row[variable] + index][self._run() or self.columns] = value
+            self._found.pop(variable, None)
+        rows = self.ids[self.tables.first_row[variable] :]
+        if self._cells is None:
+            rows[index][self.run or self.columns] = value
+        else:
+            rows.reshape(-1, copy=False)[self._cells] = value
 
-    def _run(self) -> slice | None:
-        """The columns, which are in rising order, as a slice if none is missing between them."""
-        first, last = self.columns[0], self.columns[-1]
-        return slice(first, last + 1) if last - first + 1 == len(self.columns) else None
-
-    def _cells(self, variable: Variable | None, index: Value) -> Any:
-        stride = self.ids.shape[1]
-        cells = index.astype(self.columns.dtype)
-        cells += self.tables.first_row[variable]
-        cells *= stride
-        return cells + self.columns
+    def _turn_to(self, index: Value) -> None:
+        self._index, self._cells, self._found = index, None, {}
+        if varies(index):
+            self._cells = np.multiply(index, self.ids.shape[1], dtype=np.intp) + self.columns
 
     def keep(self, needed: Locals) -> Self:
         """The battles, now that only these locals will be read again."""

@@ -13,7 +13,8 @@ from fairfight.engine.play.scripts.liveness import Liveness, Locals, liveness_of
 from fairfight.engine.play.scripts.operations import appended, as_list, highest_first, taken, unset
 from fairfight.engine.play.tables.arrays import Ids, Mask, Value, Weights, distinct, runs, varies
 from fairfight.engine.play.tables.budget import CELL, MAX_CELLS, ROW, SECOND, STEP, Budget
-from fairfight.engine.play.tables.script_tables import DiceTable, ScriptTables
+from fairfight.engine.play.tables.dice_table import DiceTable
+from fairfight.engine.play.tables.script_tables import ScriptTables
 from fairfight.engine.play.tables.states import Space
 
 B = TypeVar("B", bound="ExactBatch")
@@ -33,7 +34,7 @@ class ExactBatch(Batch):
     solving = True
 
     def __init__(self, tables: ScriptTables, ids: Ids, chances: Weights, budget: Budget) -> None:
-        super().__init__(tables, ids, np.arange(len(chances)))
+        super().__init__(tables, ids, np.arange(len(chances)), slice(None))
         self.chances, self.budget, self.most_cells = chances, budget, MAX_CELLS
         self.events: list[tuple[Ids, Value, Weights]] = []  # the origins, the events, the chances
         self._distinct = False
@@ -55,7 +56,7 @@ class ExactBatch(Batch):
     def _with(self, ids: Ids, chances: Weights, values: dict[Local, Value]) -> Self:
         other = copy(self)
         other.ids, other.chances, other.locals = ids, chances, values
-        other.columns = np.arange(len(chances))
+        other.columns, other._index = np.arange(len(chances)), None
         return other
 
     def _afford(self, count: int, passes: float = 0.5) -> None:
@@ -99,12 +100,12 @@ class ExactBatch(Batch):
         return whole
 
     def draw(self, into: Local, table: DiceTable, rows: Value) -> Self:
-        rows, chances = np.broadcast_to(rows, len(self)), table.chances
-        lengths = chances.lengths.array[rows]
+        rows = np.broadcast_to(rows, len(self))
+        lengths = table.lengths.array[rows]
         self._afford(int(lengths.sum()))
-        outcomes, parents = runs(chances.starts.array[rows], lengths)
-        grown = self.take(parents, chances.chance.array[outcomes])
-        grown.let(into, table.values[outcomes])
+        outcomes, parents = runs(table.starts.array[rows], lengths)
+        grown = self.take(parents, table.chances.array[outcomes])
+        grown.let(into, table.values.array[outcomes])
         return grown
 
     def throw(self, into: Local, table: DiceTable, rows: Value, count: Value) -> Self:

@@ -1,6 +1,5 @@
 """Works out formulas for many battles at once."""
 
-import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import reduce
@@ -28,11 +27,13 @@ from fairfight.engine.play.scripts.operations import (
     ON_FACES,
     appended,
     as_list,
+    column,
     plain,
+    selected,
+    worked_out,
 )
 from fairfight.engine.play.tables.arrays import Value, varies
-
-_INT32 = 2**31 - 1
+from fairfight.engine.play.tables.widths import INTEGERS, extremes, looked_up, width_for
 
 
 class Mishap(Exception):
@@ -69,23 +70,23 @@ class Calculator:
     """Formulas in some battles. With `name` for some `places`, results have a row for each place.
 
     Both sides of `and`, `or` and `if` are worked out in every battle, which is quicker than
-    dividing the battles. So `needed` holds the masks of those in which a fault would count.
+    dividing the battles. So it keeps the tests that say in which of them a fault would count.
     """
 
     def __init__(self, battles: Numbers, name: Local | None = None, places: Value = None) -> None:
         self.battles, self.name, self.places = battles, name, places
-        self.needed: list[Value] = []
+        self._needed: list[tuple[Value, bool]] = []
 
     def __call__(self, formula: Formula) -> Value:
-        return formula if isinstance(formula, int) else _RULES[type(formula)](self, formula)
+        rule = _RULES.get(type(formula))
+        return rule(self, formula) if rule else formula
 
-    def where(self, needed: Value, formula: Formula) -> Value:
-        """A formula whose result matters only where `needed` holds."""
-        self.needed.append(needed)
-        try:
-            return self(formula)
-        finally:
-            self.needed.pop()
+    def where(self, test: Value, formula: Formula, holds: bool = True) -> Value:
+        """A formula whose result matters only where a test holds, or only where it does not."""
+        self._needed.append((test, holds))
+        value = self(formula)
+        self._needed.pop()
+        return value
 
     def mishap(self, fault: Fault, value: object, at: Value) -> Mishap:
         """The mistake in the first battle where `at` holds."""
@@ -97,7 +98,7 @@ class Calculator:
         if local is not self.name:
             return self.battles.local(local)
         places = self.places
-        return np.arange(places.start, places.stop)[:, None] if type(places) is slice else places
+        return column(places.start, places.stop) if type(places) is slice else places
 
     def _index(self, index: Formula) -> Value:
         return self.places if index is self.name else self(index)
@@ -105,39 +106,39 @@ class Calculator:
     def _read(self, read: Read) -> Value:
         return self.battles.read(read.variable, self._index(read.index))
 
-    def _standing(self, standing: Standing) -> Value:
-        return self.battles.read(None, self._index(standing.unit)) & 1 != 0
+    def _standing(self, unit: Standing) -> Value:
+        states = self.battles.read(None, self._index(unit.unit))
+        return (states.astype(np.int8) & 1).view(np.bool_) if varies(states) else states & 1 != 0
 
     def _look(self, look: Look) -> Value:
         return self.battles.look(look.rule, self._index(look.unit))
 
     def _fixed(self, fixed: Fixed) -> Value:
-        return plain(fixed.values.take(self(fixed.index), mode="clip"))
+        if varies(index := self(fixed.index)):
+            return looked_up(fixed.values, index)
+        return fixed.values.take(index, mode="clip").item()
 
     def _within(self, within: Within) -> Value:
         value, low, high = self(within.value), within.low, within.high
-        if varies(value):
-            if low <= value.min() and value.max() <= high and (within.zero or value.all()):
-                return value
-        elif low <= value <= high and (within.zero or value):
-            return value
+        least, most = extremes(value)
+        if low <= least and most <= high and (within.zero or np.all(value)):
+            narrow = INTEGERS[width_for(max(-least, most))]
+            return value.astype(narrow, copy=False) if varies(value) else value
         wrong = (value < low) | (value > high) | (False if within.zero else value == 0)
-        if np.any(counted := reduce(np.logical_and, self.needed, wrong)):
+        needed = (test == holds for test, holds in self._needed)
+        if np.any(counted := reduce(np.logical_and, needed, wrong)):
             raise self.mishap(within.fault, value, counted)
-        return plain(np.where(wrong, high, value))
+        return plain(np.where(wrong, np.int32(high), value))
 
     def _operation(self, operation: Operation) -> Value:
-        name = operation.name
+        name, operands = operation.name, operation.operands
+        if compare := COMPARISONS.get(name):
+            return plain(compare(self(operands[0]), self(operands[1])))
         if name in ("and", "or", "if"):
-            return self._choice(name, *operation.operands)
-        values = [self(operand) for operand in operation.operands]
+            return self._choice(name, *operands)
+        values = [self(operand) for operand in operands]
         if name in ARITHMETIC:
-            reach = operation.reach
-            if name == "*" and reach >= _INT32:  # it seldom really is, and wide numbers are slow
-                reach = math.prod(max(int(np.max(v)), -int(np.min(v)), 1) for v in values)
-            return plain(ARITHMETIC[name](*values, dtype=np.int64 if reach >= _INT32 else None))
-        if name in COMPARISONS:
-            return plain(COMPARISONS[name](*values))
+            return worked_out(name, values, operation.reach)
         if name == "not":
             return plain(np.logical_not(*values))
         if name == "row":
@@ -156,8 +157,8 @@ class Calculator:
         if name == "and":
             return test & self.where(test, second)
         if name == "or":
-            return test | self.where(~test, second)
-        return np.where(test, self.where(test, second), self.where(~test, third))
+            return test | self.where(test, second, False)
+        return selected(test, self.where(test, second), self.where(test, third, False))
 
 
 _RULES: dict[type, Callable[[Calculator, Any], Value]] = {

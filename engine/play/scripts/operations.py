@@ -4,12 +4,14 @@ A list, such as the faces of a pool, has a row for each item and is padded with 
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from fairfight.engine.contract.scripts import NO_DIE, Local
 from fairfight.engine.play.tables.arrays import Value, varies
+from fairfight.engine.play.tables.widths import INTEGERS, magnitude, width_for, width_of
 
 ARITHMETIC: dict[str, np.ufunc] = {
     "+": np.add,
@@ -33,9 +35,47 @@ COMPARISONS: dict[str, np.ufunc] = {
 
 def plain(value: Value) -> Value:
     """A numpy scalar as Python's own, which leaves the narrow arrays that it meets narrow."""
-    if varies(value) and value.ndim:
+    if type(value) is np.ndarray and value.ndim:
         return value
     return value.item() if isinstance(value, np.generic | np.ndarray) else value
+
+
+def worked_out(name: str, values: list[Value], reach: int) -> Value:
+    """Arithmetic in the fewest bytes that surely hold a result no further from 0 than `reach`."""
+    first, last = values[0], values[-1]
+    width = max(width_of(first), width_of(last))
+    if name in ("+", "-", "*") and (name != "-" or varies(first) or first):
+        width *= 2
+    if width >= 8 and name == "*":  # it seldom really is that wide
+        reach = max(magnitude(first), 1) * max(magnitude(last), 1)
+    integer = INTEGERS[min(width, width_for(reach))]
+    return plain(ARITHMETIC[name](*values, dtype=integer, casting="unsafe"))
+
+
+def type_for(one: Value, other: Value) -> np.dtype[Any]:
+    """The narrowest type that holds both values."""
+    if _is_switch(one) and _is_switch(other):
+        return np.dtype(np.bool_)
+    return INTEGERS[max(width_of(one), width_of(other))]
+
+
+def _is_switch(value: Value) -> bool:
+    return value.dtype.kind == "b" if varies(value) else type(value) is bool
+
+
+def selected(test: Value, then: Value, otherwise: Value) -> Value:
+    """`np.where`, which is ten times slower if the test cannot be foreseen."""
+    if (kind := type_for(then, otherwise)) == np.bool_:
+        return test & then | ~test & otherwise
+    # The gap may overflow, but then so does the sum, back to the right number.
+    gap = np.subtract(np.asarray(then, kind), otherwise, dtype=kind)
+    return gap * test + otherwise
+
+
+@lru_cache(maxsize=256)
+def column(start: int, stop: int, step: int = 1) -> Value:
+    """A range of numbers with a row for each."""
+    return np.arange(start, stop, step, INTEGERS[width_for(max(start, stop))])[:, None]
 
 
 def unset(local: Local) -> Value:
@@ -45,7 +85,7 @@ def unset(local: Local) -> Value:
 
 def taken(value: Value, battles: Any) -> Value:
     """A value in some of its battles."""
-    return value.take(battles, axis=-1) if varies(value) else value
+    return value.take(battles, axis=-1, mode="wrap") if varies(value) else value
 
 
 def as_list(value: Value, rows: int, battles: int) -> Value:

@@ -2,18 +2,32 @@
 
 from collections.abc import Callable, Sequence
 from typing import Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from fairfight.engine.contract.scripts import NO_DIE, Local, Script
+from fairfight.engine.contract.scripts import NO_DIE, Instructions, Local, Script
 from fairfight.engine.play.scripts.batch import Batch
 from fairfight.engine.play.scripts.interpreter import Interpreter
-from fairfight.engine.play.scripts.liveness import Locals, liveness_of
-from fairfight.engine.play.scripts.operations import appended, as_list, taken, unset
+from fairfight.engine.play.scripts.liveness import Liveness, Locals
+from fairfight.engine.play.scripts.operations import (
+    appended,
+    as_list,
+    column,
+    selected,
+    taken,
+    type_for,
+    unset,
+)
+from fairfight.engine.play.scripts.roller import Roller
+from fairfight.engine.play.scripts.simplify import simplified
 from fairfight.engine.play.tables.arrays import Ids, Mask, Value, varies
-from fairfight.engine.play.tables.script_tables import DiceTable, ScriptTables
+from fairfight.engine.play.tables.dice_table import DiceTable
+from fairfight.engine.play.tables.script_tables import ScriptTables
+from fairfight.engine.play.tables.widths import extremes
 
 _CELLS_AT_ONCE = 1 << 23  # in the longest list of all the trials that are played together
+_TRIALS_AT_ONCE = 1 << 16  # more would not fit in the processor's cache
 
 Counter = Callable[[Ids, Value], None]
 """Is told the columns in which events have just happened, and the events' numbers."""
@@ -23,10 +37,16 @@ class SampledBatch(Batch):
     """Changes the matrix in place. A part of a batch fetches its locals only as it reads them."""
 
     def __init__(
-        self, tables: ScriptTables, ids: Ids, columns: Ids, rng: np.random.Generator, count: Counter
+        self,
+        tables: ScriptTables,
+        ids: Ids,
+        columns: Ids,
+        roller: Roller,
+        count: Counter,
+        run: slice | None = None,
     ) -> None:
-        super().__init__(tables, ids, columns)
-        self.rng, self.count = rng, count
+        super().__init__(tables, ids, columns, run)
+        self.roller, self.count = roller, count
         self._whole: tuple[SampledBatch, Ids] | None = None
         self._changed: set[Local] = set()
 
@@ -43,13 +63,13 @@ class SampledBatch(Batch):
     def divide(self, parts: Sequence[tuple[Mask, Callable[[Self], Self]]], needed: Locals) -> Self:
         for mask, follow in parts:
             places = mask.nonzero()[0]
-            part = type(self)(
-                self.tables, self.ids, self.columns.take(places), self.rng, self.count
-            )
+            columns = places + self.run.start if self.run else taken(self.columns, places)
+            part = type(self)(self.tables, self.ids, columns, self.roller, self.count)
             part._whole = self, places
             follow(part)
             for local in part._changed & needed:
                 self.let(local, self._mended(local, places, part.locals[local]))
+        self._found.clear()
         return self
 
     def _mended(self, local: Local, places: Ids, new: Value) -> Value:
@@ -58,37 +78,38 @@ class SampledBatch(Batch):
             old = self.local(local)
         except KeyError:
             old = unset(local)
-        lists = [len(each) for each in (old, new) if np.ndim(each) == 2]
-        if lists:
-            mended, new = as_list(old, max(lists), len(self)), as_list(new, max(lists), len(places))
-        elif not varies(old) and not varies(new) and old == new:
+        if lists := [len(each) for each in (old, new) if varies(each) and each.ndim == 2]:
+            mended = as_list(old, max(lists), len(self))
+            mended[:, places] = as_list(new, max(lists), len(places))
+            return mended
+        if not varies(old) and not varies(new) and old == new:
             return new
-        else:
-            mended = np.full(len(self), old, np.result_type(old, new))
-        mended[..., places] = new
+        mended = np.empty(len(self.columns), type_for(old, new))
+        mended[:] = old
+        mended[places] = new
         return mended
 
-    def _results(self, table: DiceTable, rows: Value, shape: tuple[int, ...]) -> Value:
-        rows = np.full(shape, rows, np.int32) if np.shape(rows) != shape else rows
-        return table.values.take(table.chances.draw(rows.reshape(-1), self.rng)).reshape(shape)
-
     def draw(self, into: Local, table: DiceTable, rows: Value) -> Self:
-        self.let(into, self._results(table, rows, (len(self),)))
+        self.let(into, self.roller.results(table, rows, len(self.columns)))
         return self
 
     def throw(self, into: Local, table: DiceTable, rows: Value, count: Value) -> Self:
-        if (most := int(np.max(count))) > 0:
-            faces = self._results(table, rows, (most, len(self)))
+        if (most := extremes(count)[1]) > 0:
+            rows = np.tile(rows, most) if varies(rows) else rows
+            faces = self.roller.results(table, rows, most * len(self)).reshape(most, -1)
             if varies(count):
-                faces = np.where(np.arange(most)[:, None] < count, faces, NO_DIE)
+                faces = selected(column(0, most) < count, faces, NO_DIE)
             self.let(into, appended(self.local(into), faces, len(self)))
         return self
 
     def evenly(self, counts: Value) -> tuple[Self, None, Value]:
-        return self, None, (self.rng.random(len(self)) * counts).astype(np.intp)
+        return self, None, self.roller.below(counts, len(self))
 
     def happen(self, events: Value) -> None:
         self.count(self.columns, events)
+
+
+_plans: WeakKeyDictionary[Script, tuple[Instructions, Liveness]] = WeakKeyDictionary()
 
 
 def sample_script(
@@ -99,7 +120,15 @@ def sample_script(
     rng: np.random.Generator,
     count: Counter,
 ) -> None:
-    """Follow a script in some columns of a matrix."""
-    for part in np.array_split(columns, -(-len(columns) * script.longest // _CELLS_AT_ONCE)):
-        trials = SampledBatch(tables, ids, part, rng, count)
-        Interpreter[SampledBatch](liveness_of(script)).follow(script.body, trials)
+    """Follow a script in some columns of a matrix, which are in rising order."""
+    if script not in _plans:
+        body = simplified(script)
+        _plans[script] = body, Liveness(body)
+    (body, live), roller = _plans[script], Roller(rng)
+    at_once = min(_CELLS_AT_ONCE // script.longest, _TRIALS_AT_ONCE)
+    for part in np.array_split(columns.astype(np.intp), -(-len(columns) // at_once)):
+        first, last = int(part[0]), int(part[-1])
+        run = slice(first, last + 1) if last - first + 1 == len(part) else None
+        Interpreter[SampledBatch](live).follow(
+            body, SampledBatch(tables, ids, part, roller, count, run)
+        )

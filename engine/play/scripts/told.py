@@ -5,10 +5,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from fairfight.engine.contract.scripts import Instruction, Local, Script, Tell, Variable
+from fairfight.engine.contract.scripts import Local, Script, Tell, Total, Variable
 from fairfight.engine.play.scripts.formulas import Calculator
 from fairfight.engine.play.scripts.interpreter import Interpreter
 from fairfight.engine.play.scripts.liveness import Liveness, liveness_of
+from fairfight.engine.play.scripts.roller import Roller
 from fairfight.engine.play.scripts.sampled import SampledBatch
 from fairfight.engine.play.tables.arrays import Ids, Value, varies
 from fairfight.engine.play.tables.script_tables import ScriptTables
@@ -19,7 +20,9 @@ class LoneBattle(SampledBatch):
     """A matrix of one column, whose numbers are kept as scalars, which is quicker."""
 
     def __init__(self, tables: ScriptTables, ids: Ids, rng: np.random.Generator) -> None:
-        super().__init__(tables, ids, np.zeros(1, np.intp), rng, lambda *_: None)
+        super().__init__(
+            tables, ids, np.zeros(1, np.intp), Roller(rng, spare=0), lambda *_: None, slice(0, 1)
+        )
 
     @classmethod
     def alone(
@@ -41,8 +44,8 @@ class LoneBattle(SampledBatch):
     def follow(self, script: Script) -> None:
         Interpreter[LoneBattle](liveness_of(script)).follow(script.body, self)
 
-    def take(self, step: Instruction) -> None:
-        Interpreter[LoneBattle](Liveness(())).take(step, self)
+    def take(self, step: Total) -> None:
+        Interpreter[LoneBattle](Liveness((step,), [step.into])).follow((step,), self)
 
     def let(self, local: Local, value: Value) -> None:
         self.locals[local] = _scalar(value)

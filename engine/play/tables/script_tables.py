@@ -1,69 +1,14 @@
 """What all the runs of one battle's scripts share: where its variables are, and its tables."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 from functools import cache
 from typing import Any
 
-import numpy as np
-
-from fairfight.engine.base.limits import MAX_ROLL_RESULTS
-from fairfight.engine.contract.scripts import LARGEST, NO_DIE, Variable
-from fairfight.engine.dice.pools import Distribution, ImpossibleRoll
-from fairfight.engine.play.tables.arrays import Value, distinct, varies
-from fairfight.engine.play.tables.chances import Chances
+from fairfight.engine.contract.scripts import Variable
+from fairfight.engine.play.tables.arrays import Value
+from fairfight.engine.play.tables.dice_table import DiceTable
+from fairfight.engine.play.tables.memo import Memo
 from fairfight.engine.play.tables.states import Space
-
-_FEW = 1 << 12  # where one argument varies and stays below this, it is looked up in an array
-
-
-class Memo:
-    """A function from whole numbers to a whole number, called once for each distinct set."""
-
-    def __init__(self, rule: Callable[..., int]) -> None:
-        self._rule = cache(rule)
-        self._lines: dict[tuple[int | None, ...], Value] = {}
-
-    def __call__(self, arguments: Sequence[Value]) -> Value:
-        varying = [argument for argument in arguments if varies(argument)]
-        if not varying:
-            return self._rule(*map(int, arguments))
-        if len(varying) == 1 and 0 <= (keys := varying[0]).min() <= keys.max() < _FEW:
-            others = tuple(None if varies(each) else int(each) for each in arguments)
-            if (line := self._lines.get(others)) is None:
-                line = self._lines[others] = np.full(_FEW, NO_DIE, np.int32)
-            if (found := line.take(keys, mode="wrap")).min() == NO_DIE:
-                for key in np.flatnonzero(np.bincount(keys[found == NO_DIE])).tolist():
-                    line[key] = self._rule(*(key if each is None else each for each in others))
-                found = line.take(keys)
-            return found
-        columns = np.array(np.broadcast_arrays(*arguments), np.int64)
-        shape, columns = columns.shape[1:], columns.reshape(len(columns), -1)
-        examples, inverse = distinct(columns)
-        answers = [self._rule(*column) for column in columns[:, examples].T.tolist()]
-        return np.array(answers, np.int32).take(inverse).reshape(shape)
-
-
-class DiceTable:
-    """A draw's outcomes: `rows(arguments)` gives each battle's row of `chances`."""
-
-    def __init__(self, rule: Callable[..., Distribution]) -> None:
-        self._rule, self.chances, self.rows = rule, Chances(1), Memo(self._row)
-
-    def _row(self, *arguments: int) -> int:
-        values, chances = self._rule(*arguments)
-        if max(-values[0], values[-1]) > LARGEST:
-            raise ImpossibleRoll(f"This roll can pass {LARGEST:,}, the limit for a number.")
-        if len(self.values) + len(values) > MAX_ROLL_RESULTS:
-            raise ImpossibleRoll(
-                f"The dice here change so much that they have over {MAX_ROLL_RESULTS:,} results, "
-                "the limit. Use fewer dice, or smaller ones."
-            )
-        return self.chances.add([chances.tolist()], np.outer([0, 1], values))[0]
-
-    @property
-    def values(self) -> Value:
-        """The number that each outcome stands for."""
-        return self.chances.after[0].array
 
 
 class ScriptTables:

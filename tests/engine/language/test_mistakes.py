@@ -7,7 +7,7 @@ from helpers.sampling_paths import step_by_step
 from helpers.scenarios import refusal, write
 
 import fairfight
-from fairfight.engine.play.tables import script_tables
+from fairfight.engine.play.tables import dice_table
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -188,7 +188,7 @@ def test_explosions_are_limited():
 
 
 def test_the_kinds_of_roll_in_one_place_are_limited(monkeypatch):
-    monkeypatch.setattr(script_tables, "MAX_ROLL_RESULTS", 1000)
+    monkeypatch.setattr(dice_table, "MAX_ROLL_RESULTS", 1000)
     assert refusal_in_play(written("unit.hp -= d(d40)")) is None
     assert KNIGHT + "the dice here change" in refusal_in_play(written("unit.hp -= d(d400)"))
 
