@@ -211,6 +211,14 @@ class Each(Part):
 
 
 @dataclass(frozen=True, eq=False)
+class AllAtOnce(Part):
+    """Follow the body for every member, none of whose turns can bear on another's."""
+
+    members: Members
+    body: "Instructions"
+
+
+@dataclass(frozen=True, eq=False)
 class Choose(Part):
     """Give the members' name the one whom `Each` would take first, or -1 if there is none."""
 
@@ -253,7 +261,7 @@ class Watch(Part):
 
 
 Instruction = (Let | Store | Become | Change | Draw | Throw | Happen | Tell | Watch) | (
-    Branch | Repeat | Each | Choose | Total
+    Branch | Repeat | Each | AllAtOnce | Choose | Total
 )
 Instructions = tuple[Instruction, ...]
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from fairfight.engine.contract.scripts import Local, Variable
 from fairfight.engine.play.scripts.liveness import Locals
+from fairfight.engine.play.scripts.operations import column
 from fairfight.engine.play.tables.arrays import Ids, Mask, Value, varies
 from fairfight.engine.play.tables.dice_table import DiceTable
 from fairfight.engine.play.tables.script_tables import ScriptTables
@@ -15,6 +16,7 @@ from fairfight.engine.play.tables.states import Outgrown
 from fairfight.engine.play.tables.widths import magnitude, width_of
 
 _INT16 = 2**15 - 1
+_MANY_BATTLES = 2048  # with more, it is quicker to look at one unit at a time
 
 
 class Batch(ABC):
@@ -67,6 +69,8 @@ class Batch(ABC):
         if type(unit) is not slice:
             unit = np.maximum(unit, 0) if varies(unit) else unit  # where there is no member
             return self.tables.look(rule, unit, states)
+        if len(self) < _MANY_BATTLES:
+            return self.tables.look(rule, column(unit.start, unit.stop), states)
         pairs = enumerate(states, unit.start)
         return np.array([self.tables.look(rule, place, row) for place, row in pairs])
 
@@ -93,6 +97,10 @@ class Batch(ABC):
     def keep(self, needed: Locals) -> Self:
         """The battles, now that only these locals will be read again."""
         return self
+
+    def copies(self, battles: Ids) -> Self:
+        """Some of the battles, any of them several times over. What is written changes these."""
+        raise NotImplementedError("Only scripts that are simplified for sampling ask for it.")
 
     def ready_for_dice(self) -> Self:
         """The batch on which to work out the arguments of a draw."""

@@ -9,6 +9,7 @@ import numpy as np
 from fairfight.engine.base.limits import MAX_POOL, MAX_SCRIPT_STEPS, MAX_TURNS
 from fairfight.engine.contract.scripts import (
     LARGEST,
+    AllAtOnce,
     Become,
     Branch,
     Change,
@@ -167,6 +168,14 @@ class Interpreter(Generic[B]):
             battles.let(step.counter, later)
         return battles
 
+    def _all_at_once(self, step: AllAtOnce, battles: B) -> B:
+        places, owners = members.listed(step.members, battles)
+        if len(places):
+            turns = battles.copies(owners)
+            turns.let(step.members.name, places)
+            self.follow(step.body, turns)
+        return battles
+
     def _each(self, step: Each, battles: B) -> B:
         name = step.members.name
         value = members.over(step.members, battles)
@@ -205,6 +214,7 @@ _RULES: dict[type, Callable[[Interpreter[Any], Any, Any], Any]] = {
     Tell: Interpreter._tell,
     Branch: Interpreter._branch,
     Repeat: Interpreter._repeat,
+    AllAtOnce: Interpreter._all_at_once,
     Each: Interpreter._each,
 }
 

@@ -8,6 +8,7 @@ from functools import cache
 from weakref import WeakKeyDictionary
 
 from fairfight.engine.contract.scripts import (
+    AllAtOnce,
     Branch,
     Choose,
     Draw,
@@ -69,6 +70,9 @@ class Liveness:
                 inside = self._block(step.then, after) | self._block(step.otherwise, after)
                 busy = any(each in self.before for each in (*step.then, *step.otherwise))
                 return inside | reads(step.test) if busy or _may_fail(step.test) else None
+            case AllAtOnce():
+                inside = self._block(step.body, frozenset()) | reads(step.members)
+                return after | inside - {step.members.name}
             case Repeat():
                 own = reads((step.counter, step.last, step.fault))
                 return self._loop(step, after | own, frozenset())

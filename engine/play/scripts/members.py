@@ -5,10 +5,10 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from fairfight.engine.contract.scripts import Choose, Each, Formula, Members, Total
+from fairfight.engine.contract.scripts import LARGEST, Choose, Each, Formula, Members, Total
 from fairfight.engine.play.scripts.batch import Batch
 from fairfight.engine.play.scripts.formulas import Calculator
-from fairfight.engine.play.scripts.operations import column, plain, taken
+from fairfight.engine.play.scripts.operations import column, plain, taken, worked_out
 from fairfight.engine.play.tables.arrays import Value, varies
 from fairfight.engine.play.tables.widths import (
     INTEGERS,
@@ -98,6 +98,17 @@ def _highest_first(ranks: Value) -> Value:
         np.minimum(upper, lower, out=lower)
         upper[:] = higher
     return ranks
+
+
+def listed(members: Members, battles: Batch) -> tuple[Value, Value]:
+    """Every member of every battle: their places, and which battle each is in."""
+    value = over(members, battles)
+    allowed = _allowed(members, value)
+    owners = allowed.reshape(-1).nonzero()[0]
+    ends = owners.searchsorted(np.arange(len(allowed) + 1) * len(battles))
+    rows = column(0, len(allowed))[:, 0].repeat(ends[1:] - ends[:-1])
+    owners -= np.multiply(rows, len(battles), dtype=np.intp)
+    return worked_out("+", [rows, taken(value(members.low), owners)], LARGEST), owners
 
 
 def in_order(step: Each, value: Calculator) -> Value:

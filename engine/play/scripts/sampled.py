@@ -60,16 +60,18 @@ class SampledBatch(Batch):
         self.locals[local] = value
         self._changed.add(local)
 
+    def copies(self, battles: Ids) -> Self:
+        columns = battles + self.run.start if self.run else taken(self.columns, battles)
+        part = type(self)(self.tables, self.ids, columns, self.roller, self.count)
+        part._whole = self, battles
+        self._found.clear()
+        return part
+
     def divide(self, parts: Sequence[tuple[Mask, Callable[[Self], Self]]], needed: Locals) -> Self:
         for mask, follow in parts:
-            places = mask.nonzero()[0]
-            columns = places + self.run.start if self.run else taken(self.columns, places)
-            part = type(self)(self.tables, self.ids, columns, self.roller, self.count)
-            part._whole = self, places
-            follow(part)
+            part = follow(self.copies(places := mask.nonzero()[0]))
             for local in part._changed & needed:
                 self.let(local, self._mended(local, places, part.locals[local]))
-        self._found.clear()
         return self
 
     def _mended(self, local: Local, places: Ids, new: Value) -> Value:

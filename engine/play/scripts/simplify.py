@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from fairfight.engine.contract.scripts import (
+    AllAtOnce,
     Become,
     Branch,
     Change,
@@ -22,17 +23,22 @@ from fairfight.engine.contract.scripts import (
     Instructions,
     Let,
     Local,
+    Look,
     Members,
     Operation,
+    Part,
+    Read,
     Repeat,
     Script,
+    Standing,
     Store,
     Throw,
     Total,
+    Variable,
     parts_of,
 )
 from fairfight.engine.play.scripts.knowledge import Knowledge
-from fairfight.engine.play.scripts.liveness import Liveness, liveness_of
+from fairfight.engine.play.scripts.liveness import Liveness, Locals, liveness_of
 
 
 def simplified(script: Script) -> Instructions:
@@ -47,9 +53,35 @@ def _busy(body: Instructions, live: Liveness) -> Instructions:
         if isinstance(step, Branch):
             step = Branch(step.test, _busy(step.then, live), _busy(step.otherwise, live))
         elif isinstance(step, Each | Repeat):
-            step = replace(step, body=_busy(step.body, live))
+            loop = replace(step, body=_busy(step.body, live))
+            step = _at_once(loop, live.after[step]) if isinstance(loop, Each) else loop
         steps.append(step)
     return tuple(steps)
+
+
+def _at_once(step: Each, needed_after: Locals) -> Each | AllAtOnce:
+    """A loop as one instruction, if each turn is under one test and keeps to its own member."""
+    name, parts = step.members.name, list(parts_of(step.body))
+    match step.body:
+        case [Branch(otherwise=()) as only] if step.order == "listed" and not any(
+            isinstance(part, Members | Repeat | Throw) for part in parts
+        ):
+            places = [(part, *place) for part in parts if (place := _place(part))]
+            written = {
+                what for part, what, _ in places if isinstance(part, Store | Become | Change)
+            }
+            carried = needed_after | Liveness(step.body).before.get(only, frozenset())
+            own = all(index is name for _, what, index in places if what in written)
+            if own and carried.isdisjoint(_changed(step.body)):
+                return AllAtOnce(replace(step.members, test=only.test), only.then)
+    return step
+
+
+def _place(part: Part) -> tuple[Variable | None, Formula] | None:
+    """The variable, or None for the states, that a part reads or writes, and at which index."""
+    if isinstance(part, Read | Store):
+        return part.variable, part.index
+    return (None, part.unit) if isinstance(part, Standing | Look | Become | Change) else None
 
 
 def _block(body: Instructions, known: Knowledge) -> tuple[Instructions, Knowledge]:
@@ -93,6 +125,11 @@ def _step(step: Instruction, known: Knowledge) -> tuple[Instructions, Knowledge]
             return (choose,), replace(known, standing=known.standing | found)
         case Each():
             return _each(step, known)
+        case AllAtOnce():
+            members, inside = _members(step.members, known)
+            body, _ = _block(step.body, inside.given(members.test, True))
+            after = known.without(_changed((step,))).after_states_change()
+            return (AllAtOnce(members, body),) * (members.test is not False), after
         case Repeat():
             return _repeat(step, known)
     return (step,), known
@@ -150,7 +187,7 @@ def _each(step: Each, known: Knowledge) -> tuple[Instructions, Knowledge]:
     body, _ = _block(step.body, inside.without(changed).after_states_change())
     each = replace(step, members=members, key=key, body=body)
     after = known.without({members.name, *changed}).after_states_change()
-    return (each,) if body or not isinstance(key, int) else (), after
+    return (each,) if body or step.order != "listed" else (), after
 
 
 def _repeat(step: Repeat, known: Knowledge) -> tuple[Instructions, Knowledge]:
@@ -174,7 +211,7 @@ def _changed(body: Instructions) -> set[Local]:
                 found.add(step.members.name)
             case Branch():
                 found |= _changed(step.then + step.otherwise)
-            case Each():
+            case Each() | AllAtOnce():
                 found |= {step.members.name, *_changed(step.body)}
             case Repeat():
                 found |= {step.counter, *_changed(step.body)}
