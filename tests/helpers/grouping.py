@@ -62,7 +62,7 @@ def pools(shot):
 
 def first_shot(red, blue, **rules):
     combat, attacker, target = starts(scenario(red, blue, **rules))
-    return combat.only_shot(attacker, target)
+    return combat.first_shot(attacker, target)
 
 
 def after(combat, state, effects):

@@ -329,11 +329,11 @@ def _anyone(*_: object) -> bool:
 
 def _packed(arguments: Sequence[Piece | View]) -> View:
     """A view of all these arguments' values, each beside its type."""
-    if len(arguments) == 1:
-        return View(_typed, arguments[0])
+    if len(arguments) <= 2:
+        return View(_typed, *arguments)
     half = len(arguments) // 2
     return View(operator.add, _packed(arguments[:half]), _packed(arguments[half:]))
 
 
-def _typed(value: Hashable) -> tuple[Hashable, ...]:
-    return ((type(value), value),)
+def _typed(*values: Hashable) -> tuple[Hashable, ...]:
+    return tuple(zip(map(type, values), values, strict=True))

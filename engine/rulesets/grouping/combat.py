@@ -81,8 +81,8 @@ class Combat:
         hit, _ = self.pools.hit_chances(shot)
         return hit * self.pools.margin_chance(shot, self.rules.best_margin, None)
 
-    def only_shot(self, attacker: State, target: State) -> Shot | None:
-        """The pools of a turn that is a single attack."""
+    def first_shot(self, attacker: State, target: State) -> Shot | None:
+        """The pools of a turn's first attack."""
         volley = self.aim(attacker, target)
         return self._options(attacker, target)[volley[0]] if volley else None
 

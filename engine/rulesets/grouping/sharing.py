@@ -18,7 +18,7 @@ class SharedCombat:
         every_rule, pair = rules.model_dump_json(), (self._attacker, self._target)
         self.can_fire = Shared(combat.can_fire, *pair, given=every_rule)
         self.aim = Shared(combat.aim, *pair, given=every_rule)
-        self.only_shot = Shared(combat.only_shot, *pair, given=every_rule)
+        self.first_shot = Shared(combat.first_shot, *pair, given=every_rule)
         self.gun_shot = Shared(combat.gun_shot, None, *pair, given=every_rule)
         dice = rules.wild_die, rules.attacker_wins_ties, rules.shields_only_margin
         self.strike = Shared(combat.strike, _pools, self._body, given=dice)

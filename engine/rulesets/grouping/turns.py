@@ -73,10 +73,11 @@ class Turns:
         defender = View(as_target, target) if self.narrow else target
         guns = self.combat.most_attacks(start)
         strike = partial(Roll, combat.strike, target, tell=tell_shot)
+        first = strike(reads=[View(combat.first_shot, attacker, defender)])
         if guns == 1 and not any(start.ammo):
-            return [strike(reads=[View(combat.only_shot, attacker, defender)])]
-        steps = [put(View(combat.aim, attacker, defender), volley)]
-        for number in range(guns):
+            return [first]
+        steps = [put(View(combat.aim, attacker, defender), volley), first]
+        for number in range(1, guns):
             shot = View(combat.gun_shot, View(gun, volley, number), attacker, defender)
             steps.append(strike(reads=[shot]))
         if any(start.ammo):

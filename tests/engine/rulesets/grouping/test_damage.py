@@ -55,7 +55,7 @@ def test_one_attack_matches_icepool():
     combat, attacker, target = starts(scenario(trooper(13), trooper(12), wild_die="none"))
     hits = (8 @ icepool.d6 >= 7 @ icepool.d6).probability(True)
     margin = 9 @ icepool.d6 - 6 @ icepool.d6
-    chances = {o.note: o.chance for o in combat.strike(combat.only_shot(attacker, target), target)}
+    chances = {o.note: o.chance for o in combat.strike(combat.first_shot(attacker, target), target)}
     within = margin.probability(">=", 4) - margin.probability(">", 8)
     assert chances["a miss"] == pytest.approx(float(1 - hits))
     assert chances["a hit, margin 4-8: loses 1 band"] == pytest.approx(float(hits * within))
@@ -66,7 +66,7 @@ def test_one_attack_matches_icepool():
 def test_ties(wins_ties, chance):
     rules = {"wild_die": "none", "difficulty": 5, "attacker_wins_ties": wins_ties}
     combat, one, other = starts(scenario(trooper(weapons={"w": gun("1D")}), dummy(), **rules))
-    hit, miss = combat.pools.hit_chances(combat.only_shot(one, other))
+    hit, miss = combat.pools.hit_chances(combat.first_shot(one, other))
     assert (hit, miss) == pytest.approx((chance, 1 - chance))
 
 

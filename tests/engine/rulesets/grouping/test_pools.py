@@ -143,18 +143,18 @@ def test_gates_heed_lasting_damage_but_not_timed_effects():
 def test_penalties_add_up_and_spare_resistance():
     combat, hero, other = starts(scenario(trooper(resist="4D"), trooper()))
     hurt = surely(combat, hero, "stunned", "stunned", "wounded", "wounded")
-    assert pools(combat.only_shot(hurt, other)) == "1D 4D 5D 3D"
-    assert pools(combat.only_shot(other, hurt)) == "4D 1D 5D 4D"
+    assert pools(combat.first_shot(hurt, other)) == "1D 4D 5D 3D"
+    assert pools(combat.first_shot(other, hurt)) == "4D 1D 5D 4D"
     combat, hero, other = starts(scenario(trooper(), trooper(), stun_applies_to=["resistance"]))
-    assert pools(combat.only_shot(other, surely(combat, hero, "stunned"))) == "4D 4D 5D 2D"
+    assert pools(combat.first_shot(other, surely(combat, hero, "stunned"))) == "4D 4D 5D 2D"
 
 
 def test_ionizing_weakens_equipment_and_damage():
     ship = xwings(1, maneuverability="+2", weapons={"lasers": gun(fire_control="1D+1")})
     combat, first, second = starts(scenario(ship, ship))
     ionized = surely(combat, first, "ionized", "ionized")
-    assert pools(combat.only_shot(ionized, second)) == "4D+1 2D+2 4D 5D"
-    assert pools(combat.only_shot(second, ionized)) == "5D+1 2D 5D 5D"
+    assert pools(combat.first_shot(ionized, second)) == "4D+1 2D+2 4D 5D"
+    assert pools(combat.first_shot(second, ionized)) == "5D+1 2D 5D 5D"
 
 
 def test_the_action_penalty_needs_a_dodge_and_a_weapon():
@@ -169,15 +169,15 @@ def test_the_action_penalty_lasts_all_round():
     one_shot = trooper(weapons={"rifle": gun(ammo=1)})
     combat, first, second = starts(scenario(one_shot, trooper(), action_penalty=True))
     empty = combat.spend(combat.aim(first, second), first)
-    assert str(combat.only_shot(second, empty).reaction) == "3D"
-    assert str(combat.only_shot(second, combat.run_down(empty)).reaction) == "4D"
+    assert str(combat.first_shot(second, empty).reaction) == "3D"
+    assert str(combat.first_shot(second, combat.run_down(empty)).reaction) == "4D"
 
 
 def test_a_fixed_defence_counts_bonus_and_penalty_dice_as_three():
     target = trooper(12, dodge="3D+2", maneuverability="1D")
     combat, first, second = starts(scenario(trooper(), target, defence="fixed"))
-    assert combat.only_shot(first, second).reaction == (0, 5 * 4 + 2 + 9)
-    assert combat.only_shot(first, surely(combat, second, "stunned")).reaction == (0, 28)
+    assert combat.first_shot(first, second).reaction == (0, 5 * 4 + 2 + 9)
+    assert combat.first_shot(first, surely(combat, second, "stunned")).reaction == (0, 28)
 
 
 def test_pools_of_less_than_a_die():
