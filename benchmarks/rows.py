@@ -39,7 +39,7 @@ def cost_ratio(what: str, one: float, other: float, unit: str, at_most: float) -
 
 def flat_memory(what: str, many: Timing, few: Timing) -> Findings:
     yield Target(f"{what}: peak memory", many.megabytes, " MB", at_most=500)
-    yield cost_ratio("... against a tenth of the trials", many.megabytes, few.megabytes, "MB", 1.1)
+    yield cost_ratio("... against 10 million", many.megabytes, few.megabytes, "MB", 1.1)
 
 
 def chances(timing: Timing) -> list[float]:
@@ -161,7 +161,7 @@ def cost_of_attacks(what: str, file: object, *sizes: tuple[dict[str, Any], int])
         1e9
         * timing.cpu
         / trials
-        / job("attacks", file=file, edits=e, battles=trials // 2000)().answer
+        / job("attacks", file=file, edits=e, battles=trials // 4000)().answer
         for timing, (e, trials) in zip(timings, sizes, strict=True)
     )
     return cost_ratio(what, many, few, "ns", 2)
@@ -188,9 +188,9 @@ def rulebooks() -> Findings:
 def memory() -> Findings:
     for what, file, edits, trials in (
         ("`duel.yaml`, 100 million trials", DUEL, {}, 100 * MILLION),
-        ("`eight.yaml`'s first round, 20 million trials", EIGHT, {"max_rounds": 1}, 20 * MILLION),
+        ("`eight.yaml`'s first round, 30 million trials", EIGHT, {"max_rounds": 1}, 30 * MILLION),
     ):
-        sizes = (job("simulate", file=file, edits=edits, trials=trials // n) for n in (1, 10))
+        sizes = (job("simulate", file=file, edits=edits, trials=n) for n in (trials, 10 * MILLION))
         yield from flat_memory(what, *in_turn(*sizes, repeats=1))
 
 
