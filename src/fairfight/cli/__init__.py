@@ -70,5 +70,6 @@ def _cut_overheads() -> None:
     # numpy and scipy would each start a thread for every core, to spin while they wait for work.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Modules and tables are many objects that last, so looking for garbage seldom finds any.
-    gc.set_threshold(_OBJECTS_A_COLLECTION)
+    # Old objects are looked at about as often as by default, since spent tables hold large arrays.
+    gc.set_threshold(_OBJECTS_A_COLLECTION, 1, 1)
     atexit.register(gc.freeze)
