@@ -28,7 +28,7 @@ class ChartView(ui.element, component="chart.js"):
         self.update()
 
 
-class TableView(ui.element, component="table.js"):
+class TableView(ui.element, component="answer_table.js"):
     def __init__(self, table: doc.Table) -> None:
         super().__init__()
         self.props.update(
