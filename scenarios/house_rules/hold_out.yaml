@@ -3,7 +3,7 @@ house_rules:
     description: A side wins if it is still in the fight after so many rounds.
     options:
       side: [nobody, first, second]     # who holds out; a side's name will do
-      rounds: 5
+      rounds: 5                 # how long it must last
     needs:
       side: "Say who holds out, by name, as in `hold_out: {side: defenders, rounds: 5}`."
     after_round: |

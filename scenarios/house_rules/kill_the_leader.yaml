@@ -2,7 +2,7 @@ house_rules:
   kill_the_leader:
     description: A side that has commanders loses once they have all fallen or left.
     stats:                      # set this on a unit
-      commander: no
+      commander: no             # its side loses once all such units have fallen or left
     needs:
       commander: "Write `commander: yes` on the unit that a side cannot afford to lose."
     actions:

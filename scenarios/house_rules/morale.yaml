@@ -3,13 +3,13 @@ house_rules:
     description: A unit that has lost half its strength tests its nerve once, and may run.
     options:
       nerve: 11                 # the least roll that keeps a unit in the fight
-      roll: 3d6
+      roll: 3d6                 # the dice of the test
       losses: 50                # the percentage lost that calls for the test
       side: [both, first, second]       # who has to test; a side's name will do
     stats:                      # set these on a unit
-      fearless: no
-      morale_bonus: 0           # added to its roll
-      morale_tested: no
+      fearless: no              # it never tests its nerve
+      morale_bonus: 0           # added to its roll for nerve
+      morale_tested: no         # it has already taken its one test
     actions:
       may_break(unit): |
         return not (unit.fearless or unit.morale_tested) and (side == both or (side == first) == (unit.side == first))

@@ -3,7 +3,7 @@ house_rules:
     description: One side is caught off guard, and takes no turns in the first round.
     options:
       surprised: [nobody, first, second]        # who is caught; a side's name will do
-      rounds: 1
+      rounds: 1                 # how long it takes no turns
     stats:                      # set this on a unit
       alert: no                 # it is never surprised
     needs:

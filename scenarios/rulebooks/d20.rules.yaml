@@ -3,36 +3,36 @@ description: Attack rolls against armour class, with advantage, saving throws an
 
 options:                      # a scenario changes these under `rules:`
   crit: 20                    # the least natural roll that is a critical hit
-  on_a_crit: [roll_twice, double_it]      # of a list of words, the first is the default
+  on_a_crit: [roll_twice, double_it]      # what a critical hit does to the damage dice
   death_save: 10              # what a dying unit needs on a d20
-  initiative_die: d20
+  initiative_die: d20         # rolled once by each unit, to set the order
 
 stats:                        # what a unit has, unless the scenario says otherwise
-  hp: 10                      # may be dice, such as 2d8, which are rolled once
-  ac: 12
-  initiative: 0
-  attacks: 1
-  to_hit: 3
+  hp: 10                      # hit points; may be dice, such as 2d8, which are rolled once
+  ac: 12                      # armour class: what an attack on it must reach
+  initiative: 0               # added to its initiative die
+  attacks: 1                  # how many it makes in a turn
+  to_hit: 3                   # added to its attack rolls
   damage: d6                  # the dice alone, because a critical hit doubles them
-  damage_bonus: 0
+  damage_bonus: 0             # added to the damage of each hit
   advantage: no               # it attacks with the better of two d20s
   elusive: no                 # it is attacked with the worse of two
   cover: 0                    # each step adds 2 to its armour class
   idle: no                    # it takes no turn, as when it is surprised
-  tactic: [weakest, anyone]
+  tactic: [weakest, anyone]   # whom it attacks; of a list of words, the first is the default
   hunter: no                  # it attacks a marked enemy, for as long as one is on its feet
-  marked: no
+  marked: no                  # hunters attack it first
   save: 0                     # added to its saving throws
   spells:                     # a named list: give each spell a name and any of these
-    uses: 1
-    targets: 1
-    dc: 13
-    blast: 3d6                # halved by a saving throw
+    uses: 1                   # how many times it can be cast
+    targets: 1                # how many enemies it catches
+    dc: 13                    # what a saving throw must reach
+    blast: 3d6                # its damage, halved by a saving throw
   heals: 0                    # how many times it can heal
-  healing: d8 + 3
+  healing: d8 + 3             # the hit points that a healed friend gets up with
   hero: no                    # at 0 hit points a hero is dying, and anyone else is dead
-  successes: 0                # death saves so far
-  failures: 0
+  successes: 0                # death saves passed so far
+  failures: 0                 # death saves failed so far
 
 out: unit.failures >= 3 or (unit.hp <= 0 and not unit.hero)
 strength: unit.hp             # what the casualty curves count

@@ -7,19 +7,19 @@ options:                      # a scenario changes these under `rules:`
   with_style: 3               # a defence that wins by this much earns a boost
 
 stats:                        # what a unit has, unless the scenario says otherwise
-  fight: 2
-  defend: 2
+  fight: 2                    # added to its attacks
+  defend: 2                   # added to its defence
   notice: 0                   # the highest acts first
   weapon: 0                   # shifts added to a hit
   stress: 3                   # each point absorbs one shift
   consequences:               # a named list, such as mild: {absorbs: 2}
-    absorbs: 2
-    taken: no
+    absorbs: 2                # the shifts that it takes away
+    taken: no                 # it has already been suffered
   cover: 0                    # added to its defence
   idle: no                    # it takes no turn, as when it is surprised
-  fate_points: 0
+  fate_points: 0              # each is spent to turn a miss into a hit
   boost: no                   # used up on its next attack
-  taken_out: no
+  taken_out: no               # it is out of the fight
 
 out: unit.taken_out
 

@@ -2,11 +2,11 @@ rulebook: Fleets
 description: Every ship fires at once on d10s, and each player chooses where the hits on them fall.
 
 options:                      # a scenario changes these under `rules:`
-  hits_fall_on: [sturdy_ships_first, cheapest_ship]
+  hits_fall_on: [sturdy_ships_first, cheapest_ship]      # which ship a side gives each hit to
 
 stats:                        # what a ship has, unless the scenario says otherwise
   combat: 9                   # the least roll that hits
-  shots: 1
+  shots: 1                    # the dice that it rolls each round
   opening_shots: 0            # fired once, before the first round
   hull: 1                     # the hits that destroy it
   cost: 1                     # the cheapest ships are given up first

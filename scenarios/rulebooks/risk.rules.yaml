@@ -2,9 +2,9 @@ rulebook: Risk
 description: The first side attacks. The highest dice are compared, then the next highest.
 
 options:                      # a scenario changes these under `rules:`
-  attack_dice: 3              # the most that each side may roll
-  defence_dice: 2
-  ties: [defender_wins, attacker_wins]
+  attack_dice: 3              # the most that the attacker may roll
+  defence_dice: 2             # the most that the defender may roll
+  ties: [defender_wins, attacker_wins]      # who wins on equal dice
 
 stats:                        # what a unit has, unless the scenario says otherwise
   armies: 1                   # for the attacker, leave out the one that must stay at home

@@ -3,34 +3,34 @@ description: Squads close and trade handfuls of d6s. A squad that takes losses m
 
 options:                      # a scenario changes these under `rules:`
   advance: 12                 # how much nearer the armies are after each round
-  first_turn: [rolled_each_round, first_side]
-  morale: yes
+  first_turn: [rolled_each_round, first_side]      # which side goes first in a round
+  morale: yes                 # a squad that takes losses may break
 
 tables:
   # The roll that wounds, by the weapon's power less the target's toughness.
   to_wound: {-2 or less: 6, -1: 5, 0: 4, 1: 3, 2+: 2}
 
 stats:                        # what a squad has, unless the scenario says otherwise
-  models: 10
-  wounds: 1                   # of each model
-  toughness: 3
+  models: 10                  # how many the squad has
+  wounds: 1                   # the wounds of each model
+  toughness: 3                # how hard it is to wound
   save: 5                     # the roll that stops a wound; 7 is no armour
-  nerve: 8
+  nerve: 8                    # it breaks if a d6 plus the round's losses is more
   cover: 0                    # added to the roll that hits it from a distance
   idle: no                    # it takes no turn, as when it is surprised
   weapons:                    # a named list; every model carries each weapon
-    range: 0                  # 0 is hand to hand
-    attacks: 1
+    range: 0                  # how far it reaches; 0 is hand to hand
+    attacks: 1                # the dice that each model rolls
     skill: 4                  # the roll that hits
-    power: 3
+    power: 3                  # set against toughness, to wound
     pierce: 0                 # added to the roll that the save needs
-    damage: 1                 # may be dice, such as d3
-    reroll_ones: no
-  injuries: 0                 # on the model that is taking the hits
-  losses: 0                   # this round
+    damage: 1                 # of each unsaved wound; may be dice, such as d3
+    reroll_ones: no           # rolls of 1 to hit are rolled again
+  injuries: 0                 # wounds on the model that is taking the hits
+  losses: 0                   # models lost this round
 
 battle_stats:                 # also set under `rules:`
-  distance: 24
+  distance: 24                # how far apart the armies are
 
 out: unit.models <= 0
 strength: unit.models         # what the casualty curves count

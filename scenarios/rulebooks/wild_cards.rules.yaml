@@ -3,24 +3,24 @@ description: Exploding dice with a wild die, raises, shaken fighters and wounds.
 
 options:                      # a scenario changes these under `rules:`
   wild_die: d6!!              # `!!` rolls the top face again and adds it
-  target_number: 4
+  target_number: 4            # what a roll to recover or to soak must reach
   raise_step: 4               # each this much over is a raise
   raise_damage: d6!!          # for an attack that hits with a raise
   wound_limit: 3              # a wild card falls to the wound after these
 
 stats:                        # what a unit has, unless the scenario says otherwise
   wild_card: no               # anyone else is an extra: no wild die, and one wound is the end
-  fighting: d6!!              # write `!!` after every die that explodes
-  spirit: d6!!
-  vigour: d6!!
-  damage: 2d6!!
-  parry: 5
-  toughness: 5
+  fighting: d6!!              # its attack; write `!!` after every die that explodes
+  spirit: d6!!                # rolled to recover from being shaken
+  vigour: d6!!                # rolled to soak wounds
+  damage: 2d6!!               # rolled for a hit
+  parry: 5                    # what an attack on it must reach
+  toughness: 5                # the damage that shakes it
   cover: 0                    # each step takes 2 off attacks on it
   idle: no                    # it takes no turn, as when it is surprised
   bennies: 0                  # spent to soak wounds
-  shaken: no
-  wounds: 0
+  shaken: no                  # it must recover before it attacks
+  wounds: 0                   # wounds taken so far
 
 out: unit.wounds > (wound_limit if unit.wild_card else 0)
 
