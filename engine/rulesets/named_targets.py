@@ -1,12 +1,17 @@
 """A unit's `target`: the enemy unit that it attacks whenever it can."""
 
 from collections.abc import Collection
+from typing import Annotated
 
 from fairfight.engine.base.errors import Refusal, did_you_mean, shown
 from fairfight.engine.contract.declarations import Keys
+from fairfight.engine.schema.fields import Text
+from fairfight.engine.schema.names import From, NameAmong
 from fairfight.engine.schema.words import match
 
 ABOUT = "The enemy unit that it attacks whenever it can; otherwise it follows `targeting`."
+
+Enemy = Annotated[Text, NameAmong(From.OTHER_SIDE, ("units",))]
 
 
 def enemy_named(typed: str | None, enemies: Collection[str], unit_at: Keys) -> str | None:

@@ -30,6 +30,7 @@ from fairfight.engine.scenario.house_rules.keys import Clauses
 from fairfight.engine.scenario.reading.tree import Problem, place_of
 from fairfight.engine.scenario.values import parse_values
 from fairfight.engine.schema.fields import Model, Named, Switch, Text, Whole
+from fairfight.engine.schema.names import From, NameAmong
 from fairfight.engine.schema.words import bare_key, plain_key
 
 if TYPE_CHECKING:
@@ -272,7 +273,7 @@ class ScenarioKeys(Model):
     max_rounds: Annotated[Whole, Field(ge=1, le=MAX_ROUNDS)] = Field(
         100, description="A battle still going after this many rounds is undecided."
     )
-    hold: Text | None = Field(
+    hold: Annotated[Text, NameAmong(From.TOP, ("sides",))] | None = Field(
         None, description="A side that suggestions and default sweeps leave as it is."
     )
     studies: Studies = Field(Studies(), description="The studies that the report runs.")

@@ -6,9 +6,17 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin
 
-from pydantic import AliasChoices, BaseModel, BeforeValidator, PlainValidator, WrapValidator
+from pydantic import (
+    AliasChoices,
+    BaseModel,
+    BeforeValidator,
+    PlainValidator,
+    WithJsonSchema,
+    WrapValidator,
+)
 from pydantic.fields import FieldInfo
 
+from fairfight.engine.schema.names import NameAmong
 from fairfight.engine.schema.words import bare_key
 
 
@@ -22,6 +30,8 @@ class Shape(NamedTuple):
     options: tuple[Any, ...] = ()  # named values
     kinds: tuple[Any, ...] = ()  # any other types, NoneType among them
     readers: tuple[Any, ...] = ()  # validators that see the value before any of the above
+    examples: tuple[Any, ...] = ()
+    among: NameAmong | None = None
 
     def key(self, typed: str) -> str | None:
         """The usual spelling of one of a block's keys, or None if it has no such key."""
@@ -49,6 +59,10 @@ def shape_of(annotation: Any) -> Shape:
         origin, inner = get_origin(kind) or kind, get_args(kind)
         if isinstance(kind, BeforeValidator | PlainValidator | WrapValidator):
             found["readers"] += (kind.func,)
+        elif isinstance(kind, WithJsonSchema):
+            found["examples"] = tuple((kind.json_schema or {}).get("examples", ()))
+        elif isinstance(kind, NameAmong):
+            found["among"] = kind
         elif origin is Literal:
             found["options"] += inner
         elif not isinstance(origin, type) or origin is str:
@@ -68,11 +82,11 @@ def shape_of(annotation: Any) -> Shape:
 
 
 def alternatives(annotation: Any) -> Iterator[Any]:
-    """The types that an annotation allows, and the validators that come before them."""
+    """The types that an annotation allows, the validators that come before them, and its notes."""
     origin, inner = get_origin(annotation), get_args(annotation)
     if origin is Annotated:
-        early = BeforeValidator | PlainValidator | WrapValidator
-        yield from (note for note in inner[1:] if isinstance(note, early))
+        kept = BeforeValidator | PlainValidator | WrapValidator | WithJsonSchema | NameAmong
+        yield from (note for note in inner[1:] if isinstance(note, kept))
         yield from alternatives(inner[0])
     elif origin in (Union, UnionType):
         for member in inner:
@@ -93,7 +107,9 @@ def keys_of(block: type[BaseModel]) -> dict[str, Key]:
         names = (*(other for other in others if isinstance(other, str)), name, usual)
         shape = shape_of(field.rebuild_annotation())
         own = [v.func for v in validators if name in v.info.fields and v.info.mode != "after"]
-        keys[usual] = Key(names, field, shape._replace(readers=(*shape.readers, *own)))
+        examples = (*(field.examples or ()), *shape.examples)
+        shape = shape._replace(readers=(*shape.readers, *own), examples=examples)
+        keys[usual] = Key(names, field, shape)
     return keys
 
 

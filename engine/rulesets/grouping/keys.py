@@ -18,6 +18,7 @@ from fairfight.engine.rulesets.grouping import charts
 from fairfight.engine.rulesets.grouping.charts import chart_for, table_for
 from fairfight.engine.schema import fields
 from fairfight.engine.schema.fields import Count, Model, Named, Needed, Switch, Text, Whole
+from fairfight.engine.schema.names import From, NameAmong
 from fairfight.engine.schema.words import bare_key, plain_key
 
 MAX_BANDS = 200
@@ -71,17 +72,21 @@ Total = Annotated[Needed, Field(ge=0, le=charts.MAX_MARGIN)]
 class Rules(Model):
     """The Grouping rule's options, numbers and tables."""
 
-    wild_die: WildDie = key("explode", "What the wild die in every pool does.")
+    wild_die: WildDie = key(
+        "explode",
+        "What the wild die in every pool does: a 6 rolls again (`explode`), a first 1 also "
+        "removes itself and the highest other die (`explode_drop`), or neither.",
+    )
     pips_per_die: Small = key(3, "Pips that equal 1D when codes are compared.")
     smallest_pool: Small = key(1, "The fewest dice that are rolled.")
 
     bands: tuple[Count, ...] = key(
-        (3, 6, 12, 25, 50, 100, 200), "The most members in each band, from the first."
+        (3, 6, 12, 25, 50, 100, 200), "The most members in each size band, from the smallest."
     )
     band_growth: Annotated[Whole, Field(ge=2, le=1000)] = key(
         2, "How many times larger each band after the last listed is."
     )
-    bonus_per_band: Bonus = key(ONE_DIE, "What each band adds to the modifier.")
+    bonus_per_band: Bonus = key(ONE_DIE, "What each size band adds to a group's Grouping modifier.")
     bonus_applies_to: tuple[CombatRoll, ...] = key(
         ("attack", "reaction", "damage", "resistance"),
         "The combat rolls that get the Grouping modifier.",
@@ -92,11 +97,15 @@ class Rules(Model):
     last_survivor: Switch = key(False, "One member outlives a wiped-out group.")
 
     turn_order: Literal["initiative", "listed", "simultaneous"] = key(
-        "initiative", "Which side acts first each round."
+        "initiative",
+        "Which side acts first each round: the one that wins a Perception roll, the one listed "
+        "first, or both at once.",
     )
     targeting: Targeting = key("first", "Which enemy a unit attacks.")
     weakest_by: Literal["codes", "pools"] = key(
-        "codes", "`pools` counts scale and the Grouping modifier in `weakest`."
+        "codes",
+        "How the weakest enemy is found: `pools` counts scale and the Grouping modifier, and "
+        "`codes` does not.",
     )
     fire: Fire = key("first", "Which weapons a unit fires.")
     best_margin: Total = key(4, "The damage margin that `fire: best` aims for.")
@@ -113,7 +122,7 @@ class Rules(Model):
     cross_scale: Literal["shift", "flat", "additive"] = key(
         "shift", "How the Grouping modifier combines with a difference in scale."
     )
-    action_penalty: Switch = key(False, "Both attacking and dodging has a cost.")
+    action_penalty: Switch = key(False, "Attacking and dodging in one round costs dice on both.")
     action_cost: Bonus = key(ONE_DIE, "What `action_penalty` takes off both rolls.")
     defence: Literal["rolled", "fixed"] = key(
         "rolled", "Whether a reaction is rolled or is a fixed number."
@@ -130,7 +139,9 @@ class Rules(Model):
         DieCode(6), "The attack gate under fixed defences, before the multiplier."
     )
     gate_counts: Literal["pools", "skills"] = key(
-        "pools", "`skills` leaves out fire control, maneuverability and armour."
+        "pools",
+        "What the gate compares: whole `pools`, or `skills` without fire control, maneuverability"
+        " and armour.",
     )
     shields_only_margin: Total = key(
         1, "The margin that blows shields when the hull is out of reach."
@@ -181,22 +192,24 @@ class Rules(Model):
     stun_applies_to: tuple[CombatRoll, ...] = key(
         ("attack", "reaction"), "The rolls that a stun weakens."
     )
-    group_stun_rounds: Duration = key(1, "Rounds a group is stunned, with this one.")
-    individual_stun_rounds: Duration = key(2, "The same for an individual.")
+    group_stun_rounds: Duration = key(1, "Rounds a group is stunned, counting this one.")
+    individual_stun_rounds: Duration = key(2, "Rounds an individual is stunned, counting this one.")
     stuns_per_die: Small = key(
         1, "Stuns that put an individual out, for each whole die of `resist`."
     )
     wound_penalty: Bonus = key(ONE_DIE, "What a wound takes off attack and reaction.")
     wound_loses_turn: Switch = key(True, "A wound costs a turn not yet taken.")
-    wounds_to_fall: Small = key(3, "The wound that puts a unit out.")
+    wounds_to_fall: Small = key(3, "How many wounds put a unit out.")
     shields_blown_dice: Small = key(1, "The dice of shields that are blown at once.")
     ionized_dice: Small = key(
         1, "The dice that ionizing takes off maneuverability, fire control and damage."
     )
-    ionized_rounds: Duration = key(2, "Rounds a craft is ionized, with this one.")
+    ionized_rounds: Duration = key(2, "Rounds a craft is ionized, counting this one.")
 
-    recovery: Share = key(Fraction(1, 3), "The casualties who return after a day.")
-    recovery_with_care: Share = key(Fraction(2, 3), "The same with medical care or repairs.")
+    recovery: Share = key(Fraction(1, 3), "The share of casualties who return after a day.")
+    recovery_with_care: Share = key(
+        Fraction(2, 3), "The casualties who return after a day with medical care or repairs."
+    )
     limit: Bonus = key(DieCode(2), "How far a member's code may be from the leader's.")
 
     @pydantic.field_validator("bands")
@@ -261,7 +274,12 @@ def _known_scale(typed: str, info: pydantic.ValidationInfo) -> str:
     return rules.scale(typed) if rules else typed
 
 
-Scale = Annotated[Text, pydantic.AfterValidator(_known_scale), Field(examples=list(SCALES))]
+Scale = Annotated[
+    Text,
+    pydantic.AfterValidator(_known_scale),
+    Field(examples=list(SCALES)),
+    NameAmong(From.TOP, ("rules", "scales")),
+]
 
 
 class Weapon(Model):
@@ -291,12 +309,14 @@ class Member(Model):
     count: Count = key(1, "Members of this type.")
     scale: Scale | None = key(None, "Their scale.")
     kind: Kind | None = key(None, "Which damage charts apply.")
-    resist: Code | None = key(None, "Strength, Body or Hull.", names=RESIST)
+    resist: Code | None = key(
+        None, "Strength, Body or Hull: the roll against damage.", names=RESIST
+    )
     armour: Bonus | None = key(None, "Added to resistance.")
     shields: Bonus | None = key(None, "Added to resistance until blown.")
     maneuverability: Bonus | None = key(None, "Added to the dodge.")
     dodge: Code | None = key(None, "The reaction skill.")
-    perception: Code | None = key(None, "For initiative.")
+    perception: Code | None = key(None, "Rolled to see which side acts first.")
     weapons: Weapons | None = key(None, "Their weapons, by name.")
     skills: Named[Code] | None = key(None, "Skills for rolls out of combat.")
 
@@ -314,24 +334,33 @@ class UnitKeys(Model):
     """An individual, a group, or several individuals alike."""
 
     count: Count = key(1, "Members: 1 is an individual, more is a group.")
-    members: Named[Member] = key({}, "Member types by name, instead of `count`.")
-    leader: Text | None = key(
+    members: Named[Member] = key(
+        {}, "The types of member in a mixed group, each with its own count."
+    )
+    leader: Annotated[Text, NameAmong(From.OWN_BLOCK, ("members",))] | None = key(
         None, "The member type whose codes the group uses; left out, the first."
     )
-    grouped: Switch = key(True, "`false` has every member roll for itself.")
-    scale: Scale = key("character", "Its scale.")
+    grouped: Switch = key(True, "Its members fight as one group. Off, each rolls for itself.")
+    scale: Scale = key(
+        "character", "Its scale, which shifts rolls against larger and smaller foes."
+    )
     kind: Kind | None = key(None, "Which damage charts apply; left out, by scale.")
-    resist: Code | None = key(None, "Strength, Body or Hull.", names=RESIST, validate_default=True)
+    resist: Code | None = key(
+        None,
+        "Strength, Body or Hull: the roll against damage.",
+        names=RESIST,
+        validate_default=True,
+    )
     armour: Bonus = key(DieCode(), "Added to resistance.")
     shields: Bonus = key(DieCode(), "Added to resistance until blown.")
     maneuverability: Bonus = key(DieCode(), "Added to the dodge.")
     dodge: Code | None = key(None, "The reaction skill; left out, it does not react.")
-    perception: Code = key(DieCode(2), "For initiative.")
+    perception: Code = key(DieCode(2), "Rolled to see which side acts first.")
     weapons: Weapons = key({}, "Its weapons by name, in the order it prefers them.")
     skills: Named[Code] = key({}, "Skills for rolls out of combat, by name.")
-    target: Text | None = key(None, named_targets.ABOUT)
-    targeting: Targeting | None = key(None, "Replaces the side's `targeting`.")
-    fire: Fire | None = key(None, "Replaces the side's `fire`.")
+    target: named_targets.Enemy | None = key(None, named_targets.ABOUT)
+    targeting: Targeting | None = key(None, "Which enemy it attacks; left out, as its side does.")
+    fire: Fire | None = key(None, "Which weapons it fires; left out, as its side does.")
     wounds_taken: Taken = key(0, "The wounds that an individual starts with.")
     stuns_taken: Taken = key(0, "Earlier stuns, worn off, that count towards an individual's fall.")
     shields_lost: Bonus = key(DieCode(), "The shields that are already blown.")
@@ -358,8 +387,10 @@ class Side(Model):
     """One side's units and standing orders."""
 
     units: Named[UnitKeys] = key(..., "Its units by name, in the order they act.")
-    targeting: Targeting | None = key(None, "Replaces `rules.targeting`.")
-    fire: Fire | None = key(None, "Replaces `rules.fire`.")
+    targeting: Targeting | None = key(
+        None, "Which enemy its units attack; left out, as the rules say."
+    )
+    fire: Fire | None = key(None, "Which weapons its units fire; left out, as the rules say.")
 
     @pydantic.field_validator("units")
     @classmethod

@@ -12,6 +12,7 @@ from fairfight.engine.rulesets.declaring import key
 from fairfight.engine.rulesets.squads.rolls import Die
 from fairfight.engine.rulesets.squads.sacrifice import BonusPrice
 from fairfight.engine.schema.fields import Count, Model, Named, Needed, Number, Switch, Text, Whole
+from fairfight.engine.schema.names import From, NameAmong
 from fairfight.engine.schema.words import plain_key
 
 MOST_CHARACTERISTIC = 1_000
@@ -71,6 +72,7 @@ def _lists_of_names(value: object) -> object:
 Sacrifice = Annotated[Literal["best", "never"] | Bonuses, BeforeValidator(_sacrifice)]
 JoinAt = Annotated[Whole, Field(ge=0, le=MOST_JOIN_AT), BeforeValidator(_never_as_zero)]
 Position = Annotated[tuple[Number, Number], BeforeValidator(_position)]
+OwnUnit = Annotated[Text, NameAmong(From.OWN_SIDE, ("units",))]
 
 
 class Rates(Model):
@@ -112,7 +114,11 @@ class Rules(Model):
     initiative_chance: Annotated[Number, Field(ge=0, le=1)] = key(
         0.5, "The chance that the coin picks the first listed side."
     )
-    sacrifice: Sacrifice = key("best", "best, never, or bonuses such as {hit: 1, wound: 0}.")
+    sacrifice: Sacrifice = key(
+        "best",
+        "When dice are given up for a bonus: whenever that is `best`, `never`, or always for set "
+        "bonuses to hit and wound.",
+    )
     targeting: Targeting = key("first", "Which enemy unit is attacked.")
     join_at: JoinAt = key(0, "Units of this many models or fewer join when it pays; 0 for never.")
 
@@ -129,8 +135,8 @@ class Rules(Model):
 class Squad(Model):
     """A unit: one model, or several of a kind."""
 
-    count: Count = key(1, "Models.")
-    veteran: Switch = key(False, "Whether it pays the veteran rate.")
+    count: Count = key(1, "How many models it has.")
+    veteran: Switch = key(False, "It gives up dice for a bonus at the veteran rate.")
     ranged: Characteristic = key(2, "Added to its hit rolls.", names=["ranged", "martial"])
     strength: Characteristic = key(2, "Added to its wound rolls.")
     toughness: Characteristic = key(2, "How hard it is to wound.")
@@ -143,8 +149,10 @@ class Squad(Model):
     leads: Characteristic | None = key(
         None, "A group with it may have this many units, whatever their Command."
     )
-    at: Position | None = key(None, "Where it stands: [x, y] in inches.")
-    target: Text | None = key(None, named_targets.ABOUT)
+    at: Position | None = key(
+        None, "Where it stands, as two numbers in inches. Units must be close to group."
+    )
+    target: named_targets.Enemy | None = key(None, named_targets.ABOUT)
     wounds_lost: Annotated[Whole, Field(ge=0)] = key(
         0, "The wounds that the whole unit has lost before the battle."
     )
@@ -168,9 +176,16 @@ class Side(Model):
     units: Annotated[Named[Squad], Field(min_length=1)] = key(
         ..., "The units by name, in the order they act."
     )
-    groups: Annotated[tuple[tuple[Text, ...], ...], BeforeValidator(_lists_of_names)] = key(
-        (), "Lists of the names of units that start as a group."
+    groups: Annotated[tuple[tuple[OwnUnit, ...], ...], BeforeValidator(_lists_of_names)] = key(
+        (), "The units that start as a group: a list of names for each."
     )
-    join_at: JoinAt | None = key(None, "Overrides rules.join_at.")
-    sacrifice: Sacrifice | None = key(None, "Overrides rules.sacrifice.")
-    targeting: Targeting | None = key(None, "Overrides rules.targeting.")
+    join_at: JoinAt | None = key(
+        None,
+        "Its units of this many models or fewer join when it pays; left out, as the rules say.",
+    )
+    sacrifice: Sacrifice | None = key(
+        None, "When its units give up dice for a bonus; left out, as the rules say."
+    )
+    targeting: Targeting | None = key(
+        None, "Which enemy its units attack; left out, as the rules say."
+    )

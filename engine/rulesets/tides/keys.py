@@ -14,6 +14,7 @@ from fairfight.engine.rulesets.declaring import key
 from fairfight.engine.rulesets.tides.state import Tide
 from fairfight.engine.schema import fields
 from fairfight.engine.schema.fields import Model, Named, Number, Switch, Whole
+from fairfight.engine.schema.names import From, NameAmong
 from fairfight.engine.schema.shapes import spellings
 from fairfight.engine.schema.words import bare_key, is_empty, plain_key, to_name, to_whole
 
@@ -95,7 +96,7 @@ class Level(Model):
     """A danger level: how hard its check is, and what is at stake."""
 
     difficulty: Annotated[Pool, pydantic.AfterValidator(_against)] = key(
-        ..., "The dice that the check is rolled against, such as PPP."
+        ..., "The dice that the check is rolled against, such as PPP.", examples=["PP"]
     )
     passed: Effect = key(
         Effect(), "What a passed check does.", names=["pass", "success"], serialization_alias="pass"
@@ -242,12 +243,15 @@ def _over_house_sizes(written: Any) -> Any:
     return HOUSE_SIZES | {plain_key(name): size for name, size in entries.items()}
 
 
+AnyActor = Annotated[str, NameAmong(From.BOTH_SIDES, ("actors",))]
+
+
 class Rules(Model):
     """The rulings and numbers of Tides of War."""
 
-    order: Annotated[Literal["listed", "rolled"] | tuple[str, ...], WrapValidator(_read_order)] = (
-        key("listed", "The order of the checks: listed, rolled, or a list of names.")
-    )
+    order: Annotated[
+        Literal["listed", "rolled"] | tuple[AnyActor, ...], WrapValidator(_read_order)
+    ] = key("listed", "The order of the checks: listed, rolled, or a list of names.")
     suicidal_conflict: Literal["first", "last", "cancel"] = key(
         "first", "Which result counts when several would settle the phase."
     )
@@ -265,12 +269,13 @@ class Rules(Model):
         "phases", "Win most of the phases, or wear the enemy down to size 0."
     )
     phases: Annotated[Whole, Field(ge=1, le=MAX_PHASES)] = key(
-        1, "Phases in a battle, under victory: phases."
+        1, "Phases in a battle, when victory is by phases."
     )
-    attrition: Positive = key(1, "Sizes that a phase's loser drops, under victory: attrition.")
+    attrition: Positive = key(1, "Sizes that a phase's loser drops, when victory is by attrition.")
     danger_levels: Annotated[dict[str, LevelOrOff], BeforeValidator(over_house_levels)] = key(
         HOUSE_LEVELS,
-        "Changes to the danger levels: reprice one, add one, or set one to off.",
+        "How hard each danger level's check is, and what is at stake. One can be changed, added "
+        "or set to off.",
         validate_default=True,
     )
     sizes: Annotated[dict[str, Positive], BeforeValidator(_over_house_sizes)] = key(
@@ -286,7 +291,11 @@ class Rules(Model):
     tie_margin: Annotated[Number, Field(ge=0, le=1)] = key(
         1e-12, "Chances this close are a tie, which best gives to the easier level."
     )
-    dice: DiceFaces = key(DiceFaces(), "The faces of the dice.")
+    dice: DiceFaces = key(
+        DiceFaces(),
+        "The faces of the dice: s success, a advantage, f failure, t threat, triumph, despair, - "
+        "blank.",
+    )
 
     @property
     def levels(self) -> dict[str, Level]:
@@ -323,7 +332,7 @@ class Rules(Model):
 class Training(Model):
     """A skill as it stands on a character sheet."""
 
-    characteristic: Amount = key(..., "The characteristic that the skill uses.")
+    characteristic: Amount = key(..., "The characteristic that the skill uses.", examples=[3])
     ranks: Amount = key(0, "Ranks in the skill.", names=["ranks", "rank"])
 
 
@@ -384,10 +393,20 @@ class ActorKeys(Model):
     """A player or an enemy character, who makes one check in each phase."""
 
     skill: Annotated[Skill, WrapValidator(_read_skill)] = key(
-        ..., "A pool such as YYGG, or {characteristic, ranks}."
+        ...,
+        "The dice of its check: a pool such as YYGG (yellow and green), or a characteristic and "
+        "ranks.",
+        examples=["YGG"],
     )
-    danger: Annotated[str, BeforeValidator(_read_danger)] = key(
-        "determined", "A danger level, none for no check, or best.", validate_default=True
+    danger: Annotated[
+        str,
+        BeforeValidator(_read_danger),
+        NameAmong(From.TOP, ("rules", "danger_levels"), (NONE, BEST)),
+    ] = key(
+        "determined",
+        "The danger level of its check: `none` makes no check, and `best` takes whichever helps "
+        "most.",
+        validate_default=True,
     )
     boosts: Amounts = key(0, "Boost dice on the actor's check.")
     setbacks: Amounts = key(0, "Setback dice on the actor's check.")
@@ -402,7 +421,7 @@ class ActorKeys(Model):
     )
     automatic: AutomaticSymbols = key(AutomaticSymbols(), "Symbols added to the actor's check.")
     initiative: Annotated[Skill, WrapValidator(_read_skill)] | None = key(
-        None, "The pool rolled for order: rolled."
+        None, "The pool that it rolls for its place, if the order of checks is rolled."
     )
 
 
@@ -417,9 +436,9 @@ def adjustments_of(actor: ActorKeys) -> Adjustments:
 class Side(Model):
     """An army, its commander and its actors."""
 
-    size: Annotated[int | str, WrapValidator(_read_size)] = key(
-        ..., "1 to 6, or trivial, significant, imposing, staggering or vast."
-    )
+    size: Annotated[
+        int | str, WrapValidator(_read_size), NameAmong(From.TOP, ("rules", "sizes"))
+    ] = key(..., "The army's size: 1 to 6, or trivial, significant, imposing, staggering or vast.")
     leadership: Amount = key(0, "The commander's ranks in Leadership.")
     boosts: Amounts = key(0, "What helps this side: a number, or named amounts.")
     setbacks: Amounts = key(0, "What hinders this side: a number, or named amounts.")

@@ -1,0 +1,1 @@
+"""A scenario described for a form, from its schema alone."""
