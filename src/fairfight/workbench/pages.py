@@ -10,6 +10,9 @@ from fairfight.engine.base.errors import FairfightError
 from fairfight.workbench import look
 from fairfight.workbench.editor import Editor, SharedDraft, tell
 from fairfight.workbench.files.drafts import Drafts
+from fairfight.workbench.forms.forces import forces_tab
+from fairfight.workbench.forms.form import Form
+from fairfight.workbench.forms.rules import rules_tab
 from fairfight.workbench.gallery import gallery
 from fairfight.workbench.live.answer_tab import answer_tab
 from fairfight.workbench.live.chances import ChancesBar
@@ -61,10 +64,12 @@ def _dress() -> None:
 
 
 def _editor_page(editor: Editor) -> None:
-    live = LiveAnswer(editor)
+    live, form = LiveAnswer(editor), Form(editor)
     _top_bar(editor)
     with ui.element("div").classes("panes showing-edit") as panes:
         editing = {
+            "Forces": lambda: forces_tab(form),
+            "Rules": lambda: rules_tab(form),
             "Text": lambda: text_tab(editor),
         }
         _pane("edit", "The scenario", editing, "Text" if editor.now.faults else None)

@@ -1,0 +1,1 @@
+"""The Forces and Rules tabs: forms made from a ruleset's schema."""
