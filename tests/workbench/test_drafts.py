@@ -228,6 +228,17 @@ def test_a_file_keeps_its_encoding_and_line_ends(root, mark, encoding, end):
     assert fairfight.load(root / "s.yaml").name == "\u9f8d"
 
 
+def test_mixed_line_ends_stay_as_they_are(root):
+    def mixed(text):
+        return text.replace("}\n", "}\r\n").encode()
+
+    (root / "s.yaml").write_bytes(mixed(TEXT))
+    draft = restarted(root).open("s.yaml")
+    draft.set({"orks.count": 10})
+    draft.save()
+    assert (root / "s.yaml").read_bytes() == mixed(MORE)
+
+
 def test_on_a_full_disk_nothing_is_saved_and_the_user_is_told(root, draft, monkeypatch):
     write = Path.write_bytes
 

@@ -27,7 +27,7 @@ from fairfight.engine.scenario.scenario import (
 )
 from fairfight.engine.scenario.writing.lines import TypedText
 from fairfight.engine.scenario.writing.nodes import Layout
-from fairfight.engine.scenario.writing.renaming import PathRenamer, rename_in_battle, with_names
+from fairfight.engine.scenario.writing.renaming import PathRenamer, follow_name, with_names
 from fairfight.engine.scenario.writing.rewriting import Rewriter, includes_in
 from fairfight.engine.scenario.writing.spelling import Speller
 from fairfight.engine.scenario.writing.studies import stranded, without
@@ -88,7 +88,7 @@ class ScenarioText:
         name = _free_name(name, keys, names)
         wanted = with_names(rewriter.given(), keys[:-1], {n: n for n in names} | {keys[-1]: name})
         rewriter.make(wanted)  # on its own first, so that it is seen to be the same entry
-        rename_in_battle(wanted, keys, name, names)
+        follow_name(wanted, keys, name, names)
         if keys[:-1] == (HOUSE_RULES,) and is_ready_clause(self.scenario, keys[-1]):
             clause = wanted[HOUSE_RULES][name] or {}
             wanted[HOUSE_RULES][name] = {"use": ready_name(keys[-1])} | clause

@@ -21,6 +21,8 @@ def differences(old: Any, new: Any, shape: Shape) -> Iterator[Keys]:
         pairs = zip(old, new, strict=False)
         if len(old) != len(new) or not all(same(*pair, shape.under(0)) for pair in pairs):
             yield ()
+    elif old is None and new == {} and shape.block:  # a name with nothing after it
+        return
     elif isinstance(new, str | int | None) or isinstance(old, dict | list):
         if type(old) is not type(new) or old != new:
             yield ()

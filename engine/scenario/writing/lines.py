@@ -8,7 +8,7 @@ from itertools import zip_longest
 from fairfight.engine.scenario.reading.text import LINE_END, tidy_text
 from fairfight.engine.scenario.reading.yaml_text import as_yaml
 
-_END = re.compile(f"(\r\r\n|{LINE_END.pattern})")
+_END = re.compile(f"(\r\r\n|{LINE_END.pattern}|\n)")
 
 
 class TypedText:
@@ -32,7 +32,7 @@ class TypedText:
         """An edited `as_yaml` as the file's text."""
         lines = plain.split("\n")
         if self._plain != self._typed:
-            kept = kept_lines(self._plain, lines)
+            kept = _kept_lines(self._plain, lines)
             moved = dict(zip(self._plain, self._typed, strict=False))
             lines = [
                 self._typed[kept[n]] if n in kept else moved.get(line, line)
@@ -53,11 +53,13 @@ def with_ends_of(original: str, text: str) -> str:
     edited = text.split("\n")
     if len(set(ends)) < 2:
         return usual.join(edited)
-    kept = {new: ends[old] for new, old in kept_lines(lines[:-1], edited).items()}
+    kept: dict[int, str] = {}
+    for _, old, old_stop, new, new_stop in SequenceMatcher(None, lines, edited).get_opcodes():
+        kept.update(zip(range(new, new_stop), ends[old:old_stop], strict=False))
     return "".join(line + kept.get(n, usual) for n, line in enumerate(edited[:-1])) + edited[-1]
 
 
-def kept_lines(before: Sequence[str], after: Sequence[str]) -> dict[int, int]:
+def _kept_lines(before: Sequence[str], after: Sequence[str]) -> dict[int, int]:
     """The old number of each line that is still there, by its new one."""
     blocks = SequenceMatcher(None, before, after).get_matching_blocks()
     return {new + n: old + n for old, new, size in blocks for n in range(size)}

@@ -30,7 +30,7 @@ class TextNode:
     @property
     def target(self) -> "TextNode":
         """What this stands for: itself, unless it is an alias."""
-        return self.value if self.kind == "alias" else self  # type: ignore[no-any-return]
+        return self.value if self.kind == "alias" else self
 
     def plain(self) -> Any:
         """The value with its aliases written out. `<<` stays a key."""
@@ -80,7 +80,7 @@ class Layout:
 
     def comments(self, start: int, end: int) -> list[re.Match[str]]:
         """The comments that start in a part of the text."""
-        found = []
+        found: list[re.Match[str]] = []
         for first, last in [*self._singles, (end, end)]:
             if last > start:
                 found += _COMMENT.finditer(self.text, start, max(start, min(first, end)))

@@ -1,11 +1,11 @@
 """A scenario's keys with one entry renamed, and with what refers to it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from fairfight.engine.base.errors import InputError
 from fairfight.engine.contract.declarations import Keys
-from fairfight.engine.scenario.paths import NAMED_IN_FULL, PathFinder, join_path, split_path
+from fairfight.engine.scenario.paths import NAMED_IN_FULL, PathFinder, by_key, join_path, split_path
 from fairfight.engine.scenario.reading.clause_forms import HOUSE_RULES
 from fairfight.engine.scenario.reading.tree import as_plain
 from fairfight.engine.schema.words import match, plain_key
@@ -22,38 +22,48 @@ def with_names(tree: Any, keys: Keys, names: dict[str, str]) -> Any:
     return tree
 
 
-def rename_in_battle(tree: Any, keys: Keys, name: str, names: list[str]) -> None:
-    """Follow a new name wherever the rules and sides use the old one, which was among `names`."""
-    for block, key in _mentions(tree, keys, name):
-        if isinstance(block.get(key), str | int) and match(str(block[key]), names) == keys[-1]:
-            block[key] = name
+def follow_name(tree: Any, keys: Keys, name: str, names: list[str]) -> None:
+    """Use a new name wherever a value is the old one, which was among `names`."""
+
+    def renamed(value: Any) -> Any:
+        if isinstance(value, list):
+            return [renamed(item) for item in value]
+        is_old = isinstance(value, str | int) and match(str(value), names) == keys[-1]
+        return name if is_old else value
+
+    for block, key in _mentions(tree, keys):
+        if key in block:
+            block[key] = renamed(block[key])
 
 
-def _mentions(tree: Any, keys: Keys, name: str) -> Iterator[tuple[dict[str, Any], str]]:
+def _mentions(tree: Any, keys: Keys) -> Iterator[tuple[dict[str, Any], str]]:
     """Each block and key that may hold the name of an entry of this kind."""
-    if keys[0] != "sides":
-        return
-    if len(keys) == 2:
-        yield tree, "hold"
-        for block in _blocks([tree.get(key) for key in NAMED_IN_FULL]):
-            yield from ((block, key) for key in block if plain_key(key) in ("side", "hold"))
-        for block in _blocks(tree.get(HOUSE_RULES)):
-            yield from ((block, key) for key in block if key not in ("use", "description"))
-    elif len(keys) == 4:
-        enemy = [side for other, side in tree["sides"].items() if other != keys[1]]
-        yield from ((block, "target") for block in _blocks(enemy))
-        for block in _blocks([tree.get(key) for key in NAMED_IN_FULL]):
-            yield from ((block, key) for key in block if key.endswith(".target"))
-    elif keys[4:-1] == ("members",):
-        yield tree["sides"][keys[1]][keys[2]][keys[3]], "leader"
+    asked = list(_blocks([tree.get(key) for key in NAMED_IN_FULL]))
+    match keys:
+        case ("sides", _):
+            yield tree, "hold"
+            yield from _ending(asked, "side", "hold")
+            for block in _blocks(tree.get(HOUSE_RULES)):
+                yield from ((block, key) for key in block if key not in ("use", "description"))
+        case ("sides", side, _, _):
+            enemy = [each for other, each in tree["sides"].items() if other != side]
+            yield from _ending([*_blocks(enemy), *asked], "target")
+            yield from _ending([tree["sides"][side]], "groups")
+            yield from _ending(_blocks(tree.get("rules")), "order")
+        case ("sides", side, units, unit, "members", _):
+            yield tree["sides"][side][units][unit], "leader"
+
+
+def _ending(blocks: Iterable[dict[str, Any]], *words: str) -> Iterator[tuple[dict[str, Any], str]]:
+    """The keys that are one of these words, or are PATHs that end in one."""
+    for block in blocks:
+        yield from ((block, key) for key in block if plain_key(key.rpartition(".")[2]) in words)
 
 
 def _blocks(tree: Any) -> Iterator[dict[str, Any]]:
     if isinstance(tree, dict):
         yield tree
-    for inner in (
-        tree.values() if isinstance(tree, dict) else tree if isinstance(tree, list) else ()
-    ):
+    for inner in by_key(tree).values():
         yield from _blocks(inner)
 
 

@@ -269,7 +269,7 @@ def includes_in(value: Any, where: Position) -> dict[Keys, dict[str, Any]]:
     value = as_entries(value, where) if where.named else value
     if not isinstance(value, dict):
         return {}
-    found, own = {}, value
+    found, own = {}, set(value)
     if include := include_key(value, where.shape):
         naming = {key: value[key] for key in value if key == include or is_keyword(key, "pick")}
         found[where.keys], own = naming, value.keys() - naming

@@ -48,7 +48,7 @@ class Speller:
 
     def _clause(self, given: dict[str, Any], old: PathNode | None, new: PathNode) -> dict[str, Any]:
         """A clause without the defaults that an edit fills in."""
-        keys = {}
+        keys: dict[str, Any] = {}
         for key, value in new.written.items():
             if key in DECLARING and isinstance(value, dict):
                 keys |= self._declared(given, key, old, new)

@@ -32,7 +32,10 @@ class YamlText:
         return self.node(at[:-1]).entries[at[-1]]
 
     def replace(self, at: Address, value: Any, *, spread: bool = False) -> None:
-        """Give an entry another value, over several lines if `spread`. Its comments stay."""
+        """Give an entry another value, over several lines if `spread`.
+
+        The comment on its first line stays. So do those inside it, unless nothing is left there.
+        """
         self._hand_over_anchors(at)
         entry, old = self.entry(at), self.node(at)
         if self.node(at[:-1]).flow:
@@ -49,7 +52,7 @@ class YamlText:
         for comment in self.layout.comments(start, end):
             if comment.start() < self._line_end(start):
                 lines[0] = f"{lines[0]} ".ljust(comment.start() - start) + comment[0]
-            else:
+            elif value and isinstance(value, dict | list):
                 lines.append(comment[0])
         return self._splice(start, end, self._joined(lines, entry))
 

@@ -36,7 +36,7 @@ def _without(tree: Any, places: set[Keys], at: Keys) -> Any:
     if not any(place[: len(at)] == at for place in places):
         return tree
     pairs = tree.items() if isinstance(tree, dict) else enumerate(tree)
-    left = {}
+    left: dict[Any, Any] = {}
     for key, value in pairs:
         if (inner := (*at, str(key))) not in places:
             rest = _without(value, places, inner)

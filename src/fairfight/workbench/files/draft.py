@@ -293,6 +293,7 @@ class Draft:
             reading = read_scenario(self.folder, self.file, record.changed)
             reading.stamps.update((f, was) for f, was in stamps.items() if f in reading.stamps)
         faults: list[Fault] = []
+        scenario: Scenario | None
         if isinstance(reading.outcome, Scenario):
             scenario, record.last_sound = reading.outcome, None
         else:

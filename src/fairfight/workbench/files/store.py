@@ -91,8 +91,9 @@ class DraftStore:
     def _read(self, id: str) -> DraftRecord:
         path = self.folder.path(_file(id))
         record = DraftRecord.model_validate_json(path.read_bytes() if path.is_file() else b"")
-        steps = record.changed, record.based_on, *record.undo, *record.redo
-        for name in {record.file}.union(*steps):
+        for name in {record.file}.union(
+            record.changed, record.based_on, *record.undo, *record.redo
+        ):
             self.folder.path(name)
         return record
 
