@@ -118,7 +118,7 @@ def test_rules_tables_and_house_rules_take_values_that_are_only_valid_together(p
 
     box(page, "Hold out").click()
     expect(page.locator(".cause", has_text="does nothing without")).to_be_visible()
-    box(page, "hold_out, Side").select_option(label="blue")
+    box(page, "Hold out, Side").select_option(label="blue")
     expect(page.locator(".form-refused")).to_be_hidden()
 
     page.get_by_text("Character chart", exact=True).click()

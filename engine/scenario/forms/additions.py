@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import count
+from types import NoneType
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
@@ -91,7 +92,12 @@ def _faulty_keys(block: type[BaseModel], written: dict[str, Any]) -> list[str]:
 def sample_values(shape: Shape) -> list[Any]:
     """Values that a key may take, the likeliest first."""
     several = [_several(shape)] if shape.block or shape.entries or shape.items else []
-    plain = {bool: [False], int: [1, 2, 0, 10], float: [1, 0.5], str: ["text"]}
+    plain: dict[Any, list[Any]] = {
+        bool: [False],
+        int: [1, 2, 0, 10],
+        float: [1, 0.5],
+        str: ["text"],
+    }
     return [
         *shape.examples,
         *shape.options,
@@ -119,6 +125,8 @@ def other_forms(field: FormField) -> list[Any]:
         single = sample_values(shape._replace(block=None, entries=None, items=None))
         if field.kind is FieldKind.TABLE and int in shape.kinds:
             return [sum(cell.value for cell in field.children.values())]  # amounts add up
+        if field.kind is FieldKind.BLOCK and not takes_one_value(shape):
+            return [None] if NoneType in shape.kinds and field.default is None else []
         several = isinstance(field.default, dict | list)
         return ([None] * (not several) + single) if takes_one_value(shape) else []
     if field.kind in (FieldKind.ENTRIES, FieldKind.CHOICES):

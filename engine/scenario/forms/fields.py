@@ -16,6 +16,7 @@ from fairfight.engine.language.amounts import to_amount
 from fairfight.engine.scenario.edits import blank
 from fairfight.engine.scenario.forms.declared import Declaration, comment_on, declarations
 from fairfight.engine.scenario.house_rules.keys import SCRIPTS
+from fairfight.engine.scenario.house_rules.ready import ready_name
 from fairfight.engine.scenario.paths import PathNode, by_key
 from fairfight.engine.scenario.reading.clause_forms import HOUSE_RULES
 from fairfight.engine.scenario.scenario import Scenario, paths_of
@@ -86,9 +87,12 @@ class FormField:
 
     @property
     def label(self) -> str:
+        is_ready_clause = self.keys[:-1] == (HOUSE_RULES,) and ready_name(self.key)
+        if self.is_entry and not is_ready_clause:
+            return self.key
         words = self.key.replace("_", " ")
         is_short_form = len(words) < 3 and self.declared.at  # such as hp
-        return self.key if self.is_entry else words.upper() if is_short_form else words.capitalize()
+        return words.upper() if is_short_form else words.capitalize()
 
     @cached_property
     def about(self) -> str:
@@ -164,7 +168,7 @@ class FormField:
         if (among := shape.among) is None:
             return []
         sides = [side.keys for side in self.at(("sides",)).children.values()]
-        starts = {
+        starts: dict[From, list[Keys]] = {
             From.TOP: [()],
             From.OWN_BLOCK: [self.keys[:-1]],
             From.OWN_SIDE: [self.keys[:2]],

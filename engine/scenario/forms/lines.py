@@ -1,5 +1,6 @@
 """A field's value as a line of text, and back. A list goes without its outer brackets."""
 
+import re
 import sys
 from contextlib import suppress
 from typing import Any
@@ -28,9 +29,10 @@ def to_line(value: Any) -> str:
         width=sys.maxsize,
     )
     flow = flow.strip()
-    with suppress(InputError):  # few of the writer's quotes are needed here
-        if parse_value(bare := flow.replace('"', "")) == value:
-            return bare[1:-1]
+    for needless in '"', "[{}]":  # as they mostly are
+        bare = flow[0] + re.sub(needless, "", flow[1:-1]) + flow[-1]
+        with suppress(InputError):
+            flow = bare if bare != flow and parse_value(bare) == value else flow
     return flow[1:-1]
 
 

@@ -75,7 +75,7 @@ def test_every_key_is_a_field_or_part_of_the_value_of_one(scenario):
         if node.keys[0] not in ("studies", "targets") and node.keys not in fields:
             holder = next(fields[n.keys] for n in reversed(node.lineage()) if n.keys in fields)
             assert holder.kind not in NESTED, node.keys
-            if node.value is not None:
+            if isinstance(node.value, str | int | float):
                 assert to_line(node.value) in to_line(holder.value), node.keys
 
 
@@ -167,7 +167,7 @@ def test_a_key_with_two_forms_can_be_given_the_other(text, keys, value):
 def test_a_table_changes_only_the_cells_that_differ_unless_its_headings_do():
     chart = describe(Scenario.from_yaml(PATROL)).at(("rules", "mass_craft_chart"))
     rows = rows_of(chart)
-    assert rows[2] == ("9-12", "{lose: 1}, light_damage")
+    assert rows[2] == ("9-12", "lose: 1, light_damage")
     assert changes_for(chart, rows) == {}
     rows[0] = TypedRow("1-3", "lose: 2")
     assert changes_for(chart, rows) == {(*chart.keys, "1-3"): {"lose": 2}}

@@ -5,7 +5,7 @@ from typing import Any
 
 from fairfight.engine.base.wording import listed
 from fairfight.engine.scenario.forms.additions import other_forms
-from fairfight.engine.scenario.forms.fields import FieldKind, FormField
+from fairfight.engine.scenario.forms.fields import FieldKind, FormField, takes_one_value
 from fairfight.engine.scenario.forms.lines import to_line
 from fairfight.engine.schema.shapes import keys_of
 
@@ -83,6 +83,8 @@ def other_form_words(field: FormField) -> str:
     if not forms:
         return ""
     if isinstance(field.value, dict | list):
+        if not takes_one_value(shape):
+            return "Leave it out"
         only = shape.options[0] if len(shape.options) == 1 else None
         return f"Set to {only}" if only else "Use one value instead"
     if shape.block:

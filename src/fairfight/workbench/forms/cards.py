@@ -72,7 +72,9 @@ class CardView(FieldView):
         label, is_open, stats = full_label(field), self._rest.visible, field.children
         # Nothing moves while the rest is open, or it would leave from under the user's hand.
         if not is_open or not self._rest.default_slot.children:
-            self._main |= {key for key, each in stats.items() if each.is_written}
+            self._main |= {
+                key for key, each in stats.items() if each.is_written or self._form.is_needed(each)
+            }
         main = [each for key, each in stats.items() if key in self._main]
         rest = [each for key, each in stats.items() if key not in self._main]
         self._name.show(

@@ -10,7 +10,7 @@ from fairfight.engine.base.errors import FairfightError, InputError
 from fairfight.engine.contract.declarations import Keys
 from fairfight.engine.scenario.forms.additions import Changes
 from fairfight.engine.scenario.forms.fields import FormField, describe
-from fairfight.engine.scenario.scenario import Scenario
+from fairfight.engine.scenario.scenario import Scenario, clauses_in_full
 from fairfight.workbench.editor import Editor, tell
 from fairfight.workbench.forms.pending import PendingValues
 from fairfight.workbench.forms.views import FieldView
@@ -45,6 +45,11 @@ class Form:
         if self._stats is None:
             self._stats = {tuple(stat.path) for stat in self.scenario.battle.stats()}
         return field.keys in self._stats
+
+    def is_needed(self, field: FormField) -> bool:
+        """Whether a house rule does nothing until some unit or side is given this."""
+        clauses = clauses_in_full(self.scenario).values()
+        return any(field.key in (clause.get("needs") or ()) for clause in clauses)
 
     def follow(self, show: Callable[[], None]) -> None:
         """Call this now, and whenever there is something new to show."""

@@ -45,7 +45,9 @@ class FormFrame:
                 locked = " Until then, this is the last scenario that could be read." * bool(root)
                 ui.label(f"Mend the text in the Text tab, or undo.{locked}").classes("form-lead")
             for fault in faults[:_MOST_FAULTS]:
-                place = ", ".join(filter(None, [fault.file, fault.line and f"line {fault.line}"]))
+                place = ", ".join(
+                    filter(None, [fault.file, f"line {fault.line}" * bool(fault.line)])
+                )
                 cause = fault_in_words(fault, root) if root else in_words(fault.message)
                 ui.label(f"{place}: {cause}" if place else cause)
             if more := faults[_MOST_FAULTS:]:

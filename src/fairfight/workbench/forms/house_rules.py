@@ -25,7 +25,7 @@ from fairfight.workbench.forms.words import in_words
 _SETTINGS = ("options", "tables")
 _OWN_CLAUSE = {
     "description": "Say here what the rule does.",
-    "after_round": "if battle.round >= 20:\n  nobody wins\n",
+    "after_round": 'if battle.round == 3:\n  note "a third round is fought"\n',
 }
 
 
@@ -84,8 +84,7 @@ class ClauseView(FieldView):
     def show(self, field: FormField) -> None:
         super().show(field)
         form, keys, is_there = self._form, field.children, field.is_written
-        is_own = is_there and field.default is None
-        label = field.key if is_own else field.key.replace("_", " ").capitalize()
+        label, is_own = field.label, is_there and field.default is None
         self._switch.show(
             label=label,
             caption=label,

@@ -37,14 +37,16 @@ class ImportDialog(ui.dialog):
         field = entries.field
         with self, ui.card().classes("form-import"):
             ui.label(f"Add {field.label.lower()} to {field.keys[1]}").classes("form-heading")
-            with ui.tabs(value=_PASTE).props("dense no-caps align=left") as self._tabs:
+            with ui.tabs().props("dense no-caps align=left") as self._tabs:
                 for name in _PASTE, _ROSTER, _REUSE:
                     ui.tab(name)
             with ui.tab_panels(self._tabs, value=_PASTE, animated=False):
                 self._build_sources(field)
             self._told = ui.element().props("role=status")
             self._table = ui.table(columns=_COLUMNS, rows=[], selection="multiple", pagination=8)
-            self._table.props("flat dense wrap-cells").on_select(self._count)
+            self._table.props(
+                "flat dense wrap-cells hide-selected-banner :rows-per-page-options=[8]"
+            ).on_select(self._count)
             self._replace = ui.checkbox("Replace those whose names are taken", on_change=self._list)
             with ui.element().classes("form-buttons"):
                 text_button("Cancel").on_click(self.close)

@@ -47,7 +47,7 @@ def from_roster(
             units = load_roster(file, scenario)
     except FairfightError as error:
         return OfferedUnits(faults=_causes(error))
-    told = [in_words(each.replace(f"{_PASTED}, line", "Row")) for each in notices]
+    told = [in_words(each.replace(f"{_PASTED}, line", "Line")) for each in notices]
     return OfferedUnits(list(units.items()), told)
 
 

@@ -27,9 +27,12 @@ class ValueView(FieldView):
     def show(self, field: FormField) -> None:
         super().show(field)
         text = self._form.typed_in(field, appearance.shown_text(field))
-        resets = self._layout == "row" and field.keys not in [("name",), ("description",)]
+        widget = appearance.widget_for(field)
+        resets = (
+            self._layout == "row" and widget not in ("prose", "script") and field.keys != ("name",)
+        )
         self._control.show(
-            widget=appearance.widget_for(field),
+            widget=widget,
             label=full_label(field),
             caption=field.label,
             about=in_words(field.about),
