@@ -13,6 +13,9 @@ from fairfight.analysis.document.charts import Bars, Chart, Guide, Mark, Ranges,
 from fairfight.analysis.search import axes, naming, rulebooks, study
 from fairfight.analysis.search.breakpoints import Point, cause
 from fairfight.analysis.search.cache import BattleCache, Progress
+from fairfight.analysis.search.measuring import Measurement, cache_key
+from fairfight.analysis.search.rationing import Ration, RationedSteps
+from fairfight.analysis.search.screening import Change
 from fairfight.analysis.search.study import Row, Study
 from fairfight.analysis.stats import wording
 from fairfight.engine.base.errors import InputError
@@ -61,48 +64,82 @@ def sensitivity(
     """What a step down and a step up in each stat is worth to its side, or to one `side` only."""
     base = holding(as_scenario(scenario), hold)
     sides = (0, 1) if side is None else (side_index(base, side),)
-    moves: list[tuple[Stat, Way, Any, Scenario]] = []
-    for stat in axes.open_stats(base, None if side is None else sides[0]):
-        ways: dict[Way, Any] = {"down": stat.down, "up": stat.up}
-        for way, value in ways.items() if stat.side in sides else ():
-            if value is not None and (changed := axes.edited(base, {stat.path: value})):
-                moves.append((stat, way, value, changed))
+    moves = [
+        Change(stat, up, changed)
+        for stat in axes.open_stats(base, None if side is None else sides[0])
+        for up, value in ((False, stat.down), (True, stat.up))
+        if stat.side in sides and value is not None
+        if (changed := axes.edited(base, {stat.path: value}))
+    ]
     if not moves:
         raise InputError(
             f"{axes.no_stats(base)}, so there are none to step here. "
             "Use `sweep` with --vary PATH=VALUES."
         )
     cache = BattleCache(base, trials=trials, seed=seed, jobs=jobs, method=method, progress=progress)
-    own, *measured = cache.measure([base, *(move[-1] for move in moves)], keep_trials=True)
-    steps = [
-        Step(
-            stat,
-            base.shorten(stat.path),
-            way,
-            Point(value, changed, found),
-            difference(own.chance(stat.side), found.chance(stat.side), len(moves)),
-        )
-        for (stat, way, value, changed), found in zip(moves, measured, strict=True)
-    ]
-    in_bodies = WorthInBodies(cache, base)
-    steps = [step._replace(worth=in_bodies.worth(step)) for step in steps]
     flags = [] if side is None else ["--side", base.side_names[sides[0]]]
+    battles = len({cache_key(each, False) for each in (base, *(move.scenario for move in moves))})
+    full = cache.trials_for(battles)
+    ration = Ration.of(base, battles, full) if trials is None else None
+    if ration and (own := cache.start_from(base, trials=ration.own)).trials:
+        found = RationedSteps(cache, base, moves, ration).measurements()
+        # The largest are played twice, so a step may have two intervals that must hold.
+        steps = _steps(base, own, moves, found, 2 * len(moves))
+        steps = WorthInBodies(cache, base, ration.each).priced(steps, only=_leaders(steps))
+        provenance = cache.rationed_provenance("sensitivity", base, flags)
+        return Sensitivity(Point(None, base, own), steps, provenance, ration, len(moves))
+    own = cache.start_from(base, trials=full, keep_trials=True)
+    steps = _steps(base, own, moves, cache.measure([m.scenario for m in moves]), len(moves))
+    steps = WorthInBodies(cache, base, full).priced(steps, only=steps)
     return Sensitivity(
         Point(None, base, own), steps, cache.provenance("sensitivity", [base], flags)
     )
 
 
+def _steps(
+    base: Scenario,
+    own: Measurement,
+    moves: Sequence[Change],
+    measured: Sequence[Measurement | None],
+    comparisons: int,
+) -> list[Step]:
+    """The moves that were measured, largest change first."""
+    steps = [
+        Step(
+            move.stat,
+            base.shorten(move.stat.path),
+            "up" if move.up else "down",
+            Point(move.value, move.scenario, found),
+            difference(own.chance(move.stat.side), found.chance(move.stat.side), comparisons),
+        )
+        for move, found in zip(moves, measured, strict=True)
+        if found
+    ]
+    return sorted(steps, key=lambda step: -step.change.size)
+
+
+def _leaders(steps: Sequence[Step]) -> list[Step]:
+    """The largest real step, and the largest real step up."""
+    real = [step for step in steps if step.change.real]
+    return real[:1] + [step for step in real if step.way == "up"][:1]
+
+
 class WorthInBodies:
     """Finds the change in a unit's head count that does as much as a step in one of its stats."""
 
-    def __init__(self, cache: BattleCache, base: Scenario) -> None:
-        self.cache, self.base = cache, base
+    def __init__(self, cache: BattleCache, base: Scenario, trials: int) -> None:
+        self.cache, self.base, self.trials = cache, base, trials
         self.heads = [
             s for s in axes.open_stats(base) if s.bodies and type(base.get(s.path)) is int
         ]
         # Most steps are worth little, so counts are played only as far out as they are needed.
         self._counts = functools.cache(lambda keys: axes.axis(base, keys).values)
         self._wins = functools.cache(self._play)
+
+    def priced(self, steps: Sequence[Step], only: Sequence[Step]) -> list[Step]:
+        """The steps, with the worth of `only` some."""
+        wanted = set(map(id, only))
+        return [s._replace(worth=self.worth(s)) if id(s) in wanted else s for s in steps]
 
     def worth(self, step: Step) -> Worth | None:
         """The step's worth in bodies; None if it changes nothing for sure, or there are none."""
@@ -122,7 +159,7 @@ class WorthInBodies:
         return Worth(None, away[-1] - own)
 
     def _play(self, keys: Keys, count: int, side: int) -> float:
-        (measured,) = self.cache.measure([self.base.set({keys: count})])
+        (measured,) = self.cache.measure([self.base.set({keys: count})], trials=self.trials)
         return measured.chance(side).value
 
 
@@ -135,12 +172,25 @@ class Sensitivity(Study):
 
     title = "Which stat matters most?"
 
-    def __init__(self, own: Point, steps: Sequence[Step], provenance: Provenance) -> None:
+    def __init__(
+        self,
+        own: Point,
+        steps: Sequence[Step],
+        provenance: Provenance,
+        ration: Ration | None = None,
+        possible: int = 0,
+    ) -> None:
         self._own, self._base, self.provenance = own, own.scenario, provenance
-        self._steps = sorted(steps, key=lambda step: -step.change.size)
+        self._steps, self._ration, self._trials_differ = steps, ration, ration is not None
+        self._possible = max(possible, len(steps))  # with those that were not played
 
     @property
     def verdict(self) -> str:
+        played = len(self._steps)
+        some = f" Only {played:,} of the {self._possible:,} steps were played."
+        return self._largest() + some * (played < self._possible)
+
+    def _largest(self) -> str:
         real = [step for step in self._steps if step.change.real]
         if not real:
             if all(step.change.most <= ROUNDING for step in self._steps):
@@ -192,7 +242,19 @@ class Sensitivity(Study):
                 blocks.append(
                     Text(f"With {naming.rate(name)} at {chance}, steps have little room.")
                 )
-        return blocks
+        return [*blocks, Text(self._rationing(self._ration))] if self._ration else blocks
+
+    def _rationing(self, ration: Ration) -> str:
+        text = (
+            f"With so many units, a step got {ration.each:,} trials. The largest got "
+            f"{ration.leading:,} on new dice, and no other is priced in bodies."
+        )
+        if len(self._steps) < self._possible:
+            text += (
+                " Battles with several steps at once picked out the steps to play, so a large one "
+                "may have been missed."
+            )
+        return f"{text} With --trials, every step gets that many."
 
     def _told(self, step: Step) -> str:
         side, keys = step.stat.side, step.stat.path

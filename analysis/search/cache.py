@@ -4,8 +4,9 @@ import math
 import secrets
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from fairfight.analysis.document import rulings
 from fairfight.analysis.document.provenance import Provenance
@@ -17,6 +18,7 @@ from fairfight.engine.parallel.workers import parallel_map
 from fairfight.engine.play.run import Method
 from fairfight.engine.scenario.scenario import Scenario
 
+K = TypeVar("K")
 Progress = Callable[[int, int], None]
 
 FULL_BATTLES = 2  # a study shares out the trials of this many ordinary runs...
@@ -98,9 +100,14 @@ class BattleCache:
                 self._measured[alike] = found
         return [self._measured[key, detail] for key in keys]
 
+    def screen(self, scenarios: Sequence[Scenario], trials: int) -> list[Measurement]:
+        """Measurements that only decide what to play: none is reused, or counts in the footer."""
+        found = dict(self._play(dict(enumerate(scenarios)), trials, False, self.method))
+        return [found[number] for number in range(len(scenarios))]
+
     def _play(
-        self, battles: Mapping[Hashable, Scenario], trials: int, detail: bool, method: Method
-    ) -> Iterator[tuple[Hashable, Measurement]]:
+        self, battles: Mapping[K, Scenario], trials: int, detail: bool, method: Method
+    ) -> Iterator[tuple[K, Measurement]]:
         """Each battle on new dice. Those of many units wait to see if those of few are solved."""
         for scenario in battles.values():
             battle = scenario.battle
@@ -150,7 +157,7 @@ class BattleCache:
         """
         sampled = self.sampled
         trials = self.fixed_trials or max((found.trials or 0 for found in sampled), default=None)
-        flags = [*arguments, *(["--method", self.method] if self.method != "auto" else [])]
+        flags = self._flags(arguments)
         if most_trials is not None:
             trials = max((found.trials or 0 for found in sampled), default=None)
             if sampled or self.asked_trials is not None:
@@ -172,6 +179,18 @@ class BattleCache:
             varied=varied,
             also=[] if others else [keys for keys in rules if keys[:-1] == ("rules",)],
         )
+
+    def rationed_provenance(
+        self, subcommand: str, scenario: Scenario, arguments: Sequence[str]
+    ) -> Provenance:
+        """The provenance of a study that chose each battle's trials, which --trials would undo."""
+        most = max(found.trials or 0 for found in self.sampled)
+        made = self.provenance(subcommand, [scenario], arguments, most_trials=most)
+        plain = Provenance.of(subcommand, scenario, self._flags(arguments), seed=self.seed)
+        return replace(made, command=plain.command)
+
+    def _flags(self, arguments: Sequence[str]) -> list[str]:
+        return [*arguments, *(["--method", self.method] if self.method != "auto" else [])]
 
     @property
     def sampled(self) -> list[Measurement]:

@@ -43,6 +43,11 @@ def strength(scenario: Scenario, *sides: int) -> int:
     return sum(battle.strength(unit, unit.state) for unit in battle.units() if unit.side in sides)
 
 
+def named_units(scenario: Scenario) -> int:
+    """The units, counting copies once. Each has tables to fill against each enemy."""
+    return len({(unit.side, unit.name) for unit in scenario.battle.units()})
+
+
 def shut_gates(scenario: Scenario) -> set[str]:
     """The names of the thresholds that bar an attack as the battle begins."""
     return {each.name for each in scenario.battle.thresholds() if each.open is False}

@@ -39,10 +39,14 @@ class Study(Answer):
     """An answer that a scenario can ask for in its report."""
 
     title: str  # its heading there
+    _trials_differ = False  # whether some battles got fewer than the footer says
 
     def about(self, scenarios: Sequence[Scenario]) -> str:
         """The scenario and the method, for a chart that is pasted alone."""
         several, basis = wording.counted(len(scenarios), "scenario"), self.provenance.basis
+        if self._trials_differ:
+            most = wording.counted(self.provenance.trials or 0, "trial")
+            basis = basis.replace(most, f"at most {most}")
         return f"{scenarios[0].name if len(scenarios) == 1 else several} ({basis})"
 
 

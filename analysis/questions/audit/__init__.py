@@ -176,6 +176,7 @@ class Audit(Study):
         self._fight = lab.fight.measurement
         self._found = tuple(found)
         self._trials = sorted({m.trials or 0 for m in lab.cache.sampled})
+        self._trials_differ = len(self._trials) > 1
         self.provenance = lab.cache.provenance("audit", [lab.scenario], most_trials=lab.trials)
 
     @property
@@ -233,7 +234,7 @@ class Audit(Study):
         sound = [replace(f, caption=f.caption or check) for check, f in self.with_status("sound")]
         if tables := [block for finding in sound for block in evidence.table(finding)]:
             blocks.append(Fold("The figures for what is sound", tables))
-        if len(self._trials) > 1:
+        if self._trials_differ:
             fewest = f"{self._trials[0]:,}"
             blocks.append(Text(f"Costly battles got fewer trials, down to {fewest} each."))
         return blocks
@@ -241,13 +242,6 @@ class Audit(Study):
     def main_chart(self) -> Chart:
         sizes = [(check, finding.size) for check, finding in self.with_status("flaw")]
         return charts.ranking(sizes, self.about([self.scenario]))
-
-    def about(self, scenarios: Sequence[Scenario]) -> str:
-        about, most = (
-            super().about(scenarios),
-            wording.counted(self.provenance.trials or 0, "trial"),
-        )
-        return f"at most {most}".join(about.rsplit(most, 1)) if self._trials[1:] else about
 
     def with_status(self, status: str) -> list[NamedFinding]:
         """The findings that have this status, flaws largest first."""

@@ -20,6 +20,7 @@ USUAL_ROLLS = 50  # a battle of more rolls than this gets fewer trials, in propo
 SMALLEST_SHARE = 1 / 40  # ...down to this share of them
 COSTLY_SHARE = 1 / 4  # for the variants of a fight that is too costly to solve
 LARGE = 40  # units; a battle of more gets a quarter of the variants that a check wants
+VARIED = 16  # differently named units; a battle of so many gets that too, and half the trials
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,7 @@ class AuditLab(Lab):
         self.gaps: list[SampledGap] = []  # all that have been judged
         self._variants: dict[str, Scenario | None] = {}  # kept, since each takes a while to make
         self._unit_count = len(scenario.battle.units())
+        self._varied = costs.named_units(scenario) >= VARIED
         self._rolls_per_unit = costs.rolls_a_round(scenario) / self._unit_count
         self._costly = False  # whether the fight as written proved too costly to solve
         own = cache.start_from(scenario, detail=True, trials=self._trials_for(scenario))
@@ -105,7 +107,7 @@ class AuditLab(Lab):
         return self._variants[key]
 
     def afford(self, wanted: int) -> int:
-        share = 4 if self._unit_count > LARGE else 2 if self._costly else 1
+        share = 4 if self._unit_count > LARGE or self._varied else 2 if self._costly else 1
         return -(-wanted // share)
 
     def play(self, variants: Sequence[Edits], *, losses: bool = False) -> list[EditedFight]:
@@ -152,6 +154,8 @@ class AuditLab(Lab):
         rolls = self._rolls_per_unit * len(scenario.battle.units())
         share = COSTLY_SHARE if self._costly else 1.0
         while share * rolls > USUAL_ROLLS:
+            share /= 2
+        if self._costly and self._varied:
             share /= 2
         return max(round(self.trials * max(share, SMALLEST_SHARE)), min(self.trials, 100))
 

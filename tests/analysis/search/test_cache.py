@@ -2,7 +2,8 @@ import pytest
 from helpers.toss import BAND_EDGE, toss
 from joblib import parallel_config
 
-from fairfight import load, sweep
+from fairfight import audit, load, sweep
+from fairfight.analysis.search import measuring
 from fairfight.analysis.search.cache import BattleCache
 from fairfight.engine.base.estimates import difference
 
@@ -48,3 +49,49 @@ def test_workers_give_the_same_numbers():
     with parallel_config(backend="threading"):
         shared = sweep(BAND_EDGE, {"red.count": "1..13"}, jobs=2, **options)
     assert alone.to_dict() == shared.to_dict()
+
+
+def searches(monkeypatch):
+    """A list that gets, for each battle played, whether its states were searched for."""
+    searched, play = [], measuring.play
+
+    def noting(battle, **options):
+        searched.append(options["few_states"])
+        return play(battle, **options)
+
+    monkeypatch.setattr(measuring, "play", noting)
+    return searched
+
+
+def apart(count):
+    keys = {"count": count, "grouped": False}
+    return load(BAND_EDGE).set({f"{side}.{k}": keys[k] for side in ("red", "blue") for k in keys})
+
+
+def test_battles_larger_than_one_that_defied_solving_are_not_tried(monkeypatch):
+    searched = searches(monkeypatch)
+    cache = BattleCache(apart(1), trials=100, seed=0, jobs=1)
+    found = cache.measure([apart(14), apart(1), apart(12)])
+    assert [each.method for each in found] == ["sample", "exact", "sample"]
+    assert searched == [True, True, False]
+
+
+def test_small_variants_of_a_costly_fight_are_still_solved(monkeypatch):
+    searched = searches(monkeypatch)
+    cache = BattleCache(apart(12), trials=100, seed=0, jobs=1)
+    cache.start_from(apart(12))
+    found = cache.measure([apart(12).set({"red.dodge": "5D"}), apart(1)])
+    assert [each.method for each in found] == ["sample", "exact"]
+    assert searched == [True, False, True]
+
+
+@pytest.mark.parametrize("study", [audit, sweep])
+def test_a_study_can_be_cancelled_at_its_first_battle(study, monkeypatch):
+    searched = searches(monkeypatch)
+
+    def cancel(done, total):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        study(BAND_EDGE, jobs=1, progress=cancel)
+    assert len(searched) == 1
