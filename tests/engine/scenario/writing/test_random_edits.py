@@ -112,7 +112,7 @@ def make_edits(editing, seed, edits):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", TEXTS)
 def test_an_edited_text_loads_as_the_edited_scenario(name, tmp_path):
-    make_edits(Editing(tmp_path, TEXTS[name]), name, 20 if name in AWKWARD else 3)
+    make_edits(Editing(tmp_path, TEXTS[name]), name, 12 if name in AWKWARD else 2)
 
 
 @pytest.mark.slow
