@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from fairfight.analysis.answers import exports
+from fairfight.analysis.answers.suggestion import Suggestion
 from fairfight.analysis.document.blocks import Block, Verdict, first_chart
 from fairfight.analysis.document.charts import Chart
 from fairfight.analysis.document.provenance import Provenance
@@ -96,6 +97,10 @@ class Answer(ABC):
     def main_chart(self) -> Chart | None:
         """The chart that `plot` draws."""
         return first_chart(self.body())
+
+    def suggestions(self) -> list[Suggestion]:
+        """The edits that it offers to the scenario that it is about, best first."""
+        return []
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """The Axes, with the answer's main chart drawn on it."""

@@ -17,7 +17,7 @@ from typing import Annotated, Any, Literal, get_args
 from pydantic import BaseModel, Field, FiniteFloat, TypeAdapter
 
 from fairfight.analysis.answers.answer import Answer, Provenance
-from fairfight.analysis.answers.exports import Tables
+from fairfight.analysis.answers.exports import Tables, columns
 from fairfight.analysis.answers.run import Result
 from fairfight.analysis.document.blocks import Block, Link, first_chart
 from fairfight.analysis.document.charts import Chart, Mark, Scale
@@ -96,6 +96,16 @@ class SavedAnswer(Answer):
 
     def to_dict(self) -> dict[str, Any]:
         return dict(self._file.summary)
+
+
+def as_saved(answer: Answer) -> SavedAnswer:
+    """The answer as plain data, without the battles behind it, to send to another process."""
+    tables = {name: columns(table) for name, table in answer.tables.items()}
+    shown: dict[str, Any] = {"document": answer.document(), "chart": answer.main_chart()}
+    shown |= {"provenance": answer.provenance, "verdict": answer.verdict}
+    return SavedAnswer(
+        _AnswerFile.model_construct(**shown, tables=tables, summary=answer.to_dict())
+    )
 
 
 def load_result(path: str | os.PathLike[str]) -> Answer:

@@ -103,7 +103,7 @@ class Provenance:
         parts = [self._method(), "" if self.seed is None else f"Seed {self.seed}."]
         parts.append(f"fairfight {self.version}{f', numpy {self.numpy}' if self.numpy else ''}.")
         saving = f", save the scenario's to_yaml() as {wording.listed(self.unsaved)} and run"
-        parts.append(f"To repeat{saving if self.unsaved else ''}:")
+        parts.append(f"To repeat{saving if self.unsaved else ''}:" * bool(self.command))
         notes = rulings.footnotes(self.rulings)
         notes += map(wording.sentence, self.remarks)
         text = " ".join(filter(None, parts))

@@ -3,9 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import reduce
 from typing import TYPE_CHECKING, Any
 
 from fairfight.analysis.stats import wording
+from fairfight.engine.base.wording import owned
 from fairfight.engine.contract.declarations import Keys
 
 if TYPE_CHECKING:
@@ -97,10 +99,10 @@ def line(scenario: "Scenario", keys: Keys, value: object) -> str:
 
 def footnotes(lines: Iterable[str]) -> list[str]:
     """A footer's sentences: the rulings, then what only some sides or units have."""
-    owned = {each: bool((found := _LINE.fullmatch(each)) and found[1]) for each in lines}
-    general = {each.partition(" = ")[0] for each in owned if not owned[each]}
-    own = [e for e in owned if owned[e] and e.partition(" = ")[0].split(".")[-1] not in general]
-    parts = {"Rulings": [each for each in owned if each not in own], "By side or unit": own}
+    whose = {each: bool((found := _LINE.fullmatch(each)) and found[1]) for each in lines}
+    general = {each.partition(" = ")[0] for each in whose if not whose[each]}
+    own = [e for e in whose if whose[e] and e.partition(" = ")[0].split(".")[-1] not in general]
+    parts = {"Rulings": [each for each in whose if each not in own], "By side or unit": own}
     return [f"{title}: {said}." for title, some in parts.items() if (said := in_words(some))]
 
 
@@ -109,12 +111,15 @@ def in_words(lines: Iterable[str]) -> str:
 
     Late arrivals come first. House rules are left out, since `fight.rules` names them.
     """
+    from fairfight.engine.scenario.paths import split_path
+
     late: defaultdict[str, list[str]] = defaultdict(list)
     owners: defaultdict[str, defaultdict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for found in filter(None, map(_LINE.fullmatch, lines)):
         owner, key, value = found.groups("")
         if owner.startswith(f"{_HOUSE_RULES}."):
             continue
+        owner = owner and reduce(owned, split_path(owner))
         if key == "arrives" and owner:
             late[f"round {value}"].append(owner)
         else:

@@ -45,11 +45,12 @@ def win_rates(
     draws = max(drawn) > 0.02
     name = wins if target or draws else ""
     marks: list[Mark] = [*filter(None, [target]), Guide(0.5, dash="dotted")]
-    x = Scale(along.path, "whole" if axes.all_whole(at) else "number")
+    across = naming.label(points[0].scenario, along.keys)
+    x = Scale(across, "whole" if axes.all_whole(at) else "number")
     if not numeric:
-        x = Scale(along.path, names=[str(point) for point in points])
+        x = Scale(across, names=[str(point) for point in points])
     elif at[0] > 0 and at[-1] > 100 * at[0] and at[len(at) // 2] < at[-1] / 8:
-        x = Scale(along.path, "log")
+        x = Scale(across, "log")
     if ordered:
         # Between values that were skipped nothing is known, so no stair is drawn there.
         stairs = axes.all_whole(at) and at[-1] - at[0] == len(at) - 1

@@ -117,12 +117,12 @@ class Check(Study):
         ]
         blocks: list[Block] = [Table(["", *["scenario"] * several, "target", "result"], rows)]
         blocks += [
-            Text(f"{f'{name}: ' * several}{along.path} has its largest cliff {reading.where}.")
+            Text(f"{f'{name}: ' * several}{reading.goal.label}: it is {reading.where}.")
             for name, reading in self._worst_first[: charts.MOST_GAUGES]
-            if reading.where and (along := reading.goal.along)
+            if reading.where and reading.goal.along
         ]
         if any(r.status == "unsure" and r.method != "exact" for r in self._readings):
-            blocks.append(Text("More --trials, or --method exact, may settle what is unsure."))
+            blocks.append(Text("More trials, or the exact method, may settle what is unsure."))
         checked = {name for name, _ in self._found}
         if idle := [name for name in distinct_titles(self._bases) if name not in checked]:
             blocks.append(Text(f"No targets, so not checked: {wording.listed(idle)}."))

@@ -9,8 +9,8 @@ from fairfight.analysis.answers.exports import Tables
 from fairfight.analysis.document import rulings
 from fairfight.analysis.document.blocks import Block, Bullets, Heading, Table, Text, Verdict
 from fairfight.analysis.document.charts import Bars, Chart, Scale, outcome_colours
-from fairfight.analysis.search import rulebooks
-from fairfight.analysis.stats.wording import counted, sentence, setting
+from fairfight.analysis.search import naming, rulebooks
+from fairfight.analysis.stats.wording import counted, opening, sentence, setting
 from fairfight.engine.play.tables.calling import blaming
 from fairfight.engine.scenario.scripted import scripts_of
 
@@ -123,9 +123,9 @@ class Explanation(Answer):
         ]
         yield Bullets(
             [
-                *map(_ruling, self._rulings),
+                *(_ruling(self.scenario, ruling) for ruling in self._rulings),
                 *([f"Also in force: {said}."] if (said := rulings.in_words(others)) else []),
-                f"max_rounds = {self.scenario.max_rounds}. A battle is undecided after {limit}.",
+                f"Round limit: a battle is undecided after {limit}.",
                 *map(sentence, self.provenance.remarks),
             ]
         )
@@ -165,7 +165,8 @@ class Explanation(Answer):
         return Chart("The forces at the start", scenario.name, bars, x, y, sideways=True)
 
 
-def _ruling(ruling: dict[str, str]) -> str:
+def _ruling(scenario: "Scenario", ruling: dict[str, str]) -> str:
     others = f" (or {ruling['others']})" if ruling["others"] else ""
     about = ruling["about"][:1].upper() + ruling["about"][1:]
-    return sentence(f"{ruling['path']} = {ruling['value']}{others}. {about}".strip())
+    name = opening(naming.label(scenario, scenario.resolve(ruling["path"])), scenario.side_names)
+    return sentence(f"{name}: {ruling['value']}{others}. {about}".strip())

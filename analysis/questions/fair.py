@@ -6,6 +6,7 @@ from typing import Any
 
 from fairfight.analysis.answers.answer import Provenance, ScenarioOrFile, as_scenario
 from fairfight.analysis.answers.exports import Tables, frame
+from fairfight.analysis.answers.suggestion import Suggestion
 from fairfight.analysis.document.blocks import Block, Table, Text
 from fairfight.analysis.document.charts import Chart, Guide
 from fairfight.analysis.questions import charts
@@ -215,6 +216,30 @@ class Fair(Study):
     def body(self) -> list[Block]:
         return [*map(Text, self._notes()), *self._instead(), self._chart()]
 
+    def suggestions(self) -> list[Suggestion]:
+        """From each run of values that meet the target, the one nearest its middle; or others."""
+        scan, bounds = self._scan, self._goal.bounds
+        base, keys = scan.base, scan.along.keys
+        middle = ((bounds.low or 0) + (1 if bounds.high is None else bounds.high)) / 2
+        own, rate = base.get(keys), naming.rate(base.side_names[self._goal.side])
+
+        def remoteness(point: Point) -> tuple[float, float]:
+            moved = abs(point.value - own) if axes.all_whole([point.value, own]) else 0
+            return round(abs(scan.wins(point).value - middle), 9), moved
+
+        best = [min(run, key=remoteness) for run in scan.runs("pass")]
+        found = [
+            Suggestion(
+                naming.set_to(base, keys, point.value),
+                f"{rate} becomes {scan.wins(point)}",
+                {keys: point.value},
+            )
+            for point in sorted(best, key=remoteness)
+            if point.scenario.get(keys) != own
+        ]
+        others = (t.suggestion(base, f"{rate} becomes {t.readings[0].text}") for t in self._others)
+        return [*found, *others]
+
     def _notes(self) -> Iterator[str]:
         scan = self._scan
         passing, unsure = scan.runs("pass"), scan.runs("unsure")
@@ -227,7 +252,7 @@ class Fair(Study):
         if passing and unsure:
             yield f"Too close to call: {self._spans(unsure)}."
         if unsure:
-            yield "More --trials, or --method exact, may settle that."
+            yield "More trials, or the exact method, may settle that."
         if passing:
             measured = passing[0][0].measurement
             won = measured.chance(0).value + measured.chance(1).value
@@ -252,7 +277,7 @@ class Fair(Study):
         if not self._others:
             return [Text("No small change to one other stat or choice was found that surely does.")]
         name = self._scan.base.side_names[self._goal.side]
-        rows = [[str(tried), tried.readings[0].text] for tried in self._others]
+        rows = [[t.in_words([self._scan.base]), t.readings[0].text] for t in self._others]
         return [
             Table(["the nearest other change found that meets it", naming.wins_for(name)], rows)
         ]

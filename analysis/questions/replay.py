@@ -176,7 +176,9 @@ class Replay(Answer):
         start, skipped, end = _abridged(list(enumerate(story.rounds, 1)), _MOST_ROUNDS_SHOWN)
         for number, played in [*start, *end]:
             if skipped and number == end[0][0]:
-                yield Text(f"({counted(skipped, setting.round_name)} left out; --json has all.)")
+                yield Text(
+                    f"({counted(skipped, setting.round_name)} left out; the export has all.)"
+                )
             opener = f": initiative to {setting.sides[played.first]}"
             title = f"{setting.round_name.capitalize()} {number}"
             yield Heading(title + opener * bool(self._record.going_first), 4)
@@ -188,7 +190,7 @@ class Replay(Answer):
         first, cut, last = _abridged(told, _MOST_LINES_SHOWN)
         lines = [
             *first,
-            *[f"({counted(cut, 'line')} left out; --json has all.)"] * bool(cut),
+            *[f"({counted(cut, 'line')} left out; the export has all.)"] * bool(cut),
             *last,
         ]
         if strengths:

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from fairfight.analysis.answers.answer import Provenance, ScenarioOrFile, as_scenario
 from fairfight.analysis.answers.exports import Tables, frame
+from fairfight.analysis.answers.suggestion import Suggestion
 from fairfight.analysis.document import charts
 from fairfight.analysis.document.blocks import Block, Text
 from fairfight.analysis.document.charts import Bars, Chart, Guide, Mark, Ranges, Scale
@@ -256,6 +257,19 @@ class Sensitivity(Study):
             )
         return f"{text} With --trials, every step gets that many."
 
+    def suggestions(self) -> list[Suggestion]:
+        """Each step that surely changes something."""
+        names = self._base.side_names
+        return [
+            Suggestion(
+                naming.set_to(self._base, stat.path, point.value),
+                f"{naming.rate(names[stat.side])} becomes {point.wins(stat.side)}",
+                {tuple(stat.path): point.value},
+            )
+            for stat, _, _, point, change, _ in self._steps
+            if change.real
+        ]
+
     def _told(self, step: Step) -> str:
         side, keys = step.stat.side, step.stat.path
         move = f"from {wording.setting(self._base.get(keys))} to {step.point}"
@@ -266,7 +280,8 @@ class Sensitivity(Study):
         )
 
     def _move(self, step: Step) -> str:
-        return f"{step.path} {wording.setting(self._base.get(step.stat.path))} -> {step.point}"
+        base, keys = self._base, step.stat.path
+        return f"{naming.label(base, keys)}: {wording.setting(base.get(keys))} -> {step.point}"
 
     def _row(self, step: Step) -> Row:
         side, worth = step.stat.side, step.worth or Worth(None, 0)
@@ -306,7 +321,8 @@ class Sensitivity(Study):
             intervals.append(Ranges(at, [100 * change.high], starts=[100 * change.low]))
         about = self.about([self._base])
         about += f"; the top {MOST_BARS} of {len(paths)} stats" if shown != paths else ""
-        x, y = Scale("change in its own side's win rate, in points"), Scale(names=shown)
+        x = Scale("change in its own side's win rate, in points")
+        y = Scale(names=[naming.label(self._base, self._base.resolve(path)) for path in shown])
         marks: list[Mark] = [Guide(0), *bars, *intervals]
         height = 2 + 0.3 * len(shown)
         return Chart(self.title, about, marks, x, y, sideways=True, height=height)

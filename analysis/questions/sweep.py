@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from fairfight.analysis.answers.answer import Provenance, ScenarioOrFile, as_scenario
 from fairfight.analysis.answers.exports import Tables, frame
+from fairfight.analysis.answers.suggestion import Suggestion
 from fairfight.analysis.document.blocks import Block, Bullets, Fold, Text
 from fairfight.analysis.document.charts import Chart, Scale
 from fairfight.analysis.questions import charts
@@ -110,7 +111,7 @@ class Sweep(Study):
         self._base, self._along, self._points = base, along, points
         self.provenance = provenance
         self._paths = [axis.path for axis in along]
-        self.title = f"Breakpoints: {' by '.join(self._paths)}"
+        self.title = f"Breakpoints: {' by '.join(map(self._label, along))}"
         self._found = list(self._find())
 
     @property
@@ -121,11 +122,36 @@ class Sweep(Study):
         """Each cliff, with how many of the values tried lie between it and the scenario's own."""
         for found in self._found:
             if (step := found.breakpoint).kind == "cliff":
-                ends = {found.along: [step.before, step.after]}
-                ends |= {path: [value] for path, value in found.where.items()}
-                away = sum(self._steps_away(axis, ends[axis.path]) for axis in self._along)
+                away = self._remoteness(found)
                 cause = f" Cause: {step.cause}." * (step.cause != breakpoints.NO_RULE)
                 yield Cliff(away, -abs(step.change.value), self._sentence(found, []) + cause)
+
+    def suggestions(self) -> list[Suggestion]:
+        """The values on either side of the cliffs that are nearest to the scenario's own."""
+        cliffs = [found for found in self._found if found.breakpoint.kind == "cliff"]
+        cliffs.sort(key=lambda found: (self._remoteness(found), -found.breakpoint.change.size))
+        base, offered = self._base, {}
+        for found in cliffs[:MOST_FINDINGS]:
+            for end in found.breakpoint.before, found.breakpoint.after:
+                values = [found.where.get(path, end) for path in self._paths]
+                point = next(p for p in self._points if list(self._values(p)) == values)
+                changes = {
+                    axis.keys: value
+                    for axis, value in zip(self._along, values, strict=True)
+                    if point.scenario.get(axis.keys) != base.get(axis.keys)
+                }
+                words = wording.listed(naming.set_to(base, *each) for each in changes.items())
+                effect = f"{naming.rate(base.side_names[0])} becomes {point.wins()}"
+                offered[words] = Suggestion(words, effect, changes)
+        return [each for each in offered.values() if each.changes]
+
+    def _label(self, axis: Axis) -> str:
+        return naming.label(self._base, axis.keys)
+
+    def _remoteness(self, found: Located) -> int:
+        ends = {found.along: [found.breakpoint.before, found.breakpoint.after]}
+        ends |= {path: [value] for path, value in found.where.items()}
+        return sum(self._steps_away(axis, ends[axis.path]) for axis in self._along)
 
     def _steps_away(self, axis: Axis, ends: list[Any]) -> int:
         own = self._base.get(axis.keys)
@@ -200,7 +226,7 @@ class Sweep(Study):
             blocks += map(Text, self._largest_step())
             if self._may_hide_a_cliff():
                 blocks.append(
-                    Text("So few trials could hide a cliff: use more --trials, or --method exact.")
+                    Text("So few trials could hide a cliff: use more trials, or the exact method.")
                 )
             # With no step to mark them off, plateaus that have no cause only repeat the verdict.
             findings = [(b, text) for b, text in findings if b.kind != "plateau" or b.names_a_rule]
@@ -309,7 +335,8 @@ class Sweep(Study):
             joined = ", ".join(map(str, [first, *rest]))
             rows.append([f"{first} to {rest[-1]}" if len(rest) > 2 else joined, *same])
         wins = [naming.wins_for(name) for name in self._base.side_names]
-        return study.long_table([*self._paths, *wins, f"{self._base.battle.round_name}s"], rows, "")
+        header = [self._label(self._along[0]), *wins, f"{self._base.battle.round_name}s"]
+        return study.long_table(header, rows, "")
 
     def _lines(self, which: int) -> list[Sequence[Point]]:
         """The points along one of two axes, for each value of the other."""
@@ -329,8 +356,9 @@ class Sweep(Study):
         for same, group in groupby(zip(down.values, grid, strict=True), key=lambda pair: pair[1]):
             names = [wording.setting(value) for value, _ in group]
             rows.append([f"{names[0]} to {names[-1]}" if names[3:] else ", ".join(names), *same])
-        caption = f"The win rate of {self._base.side_names[0]}; across: {across.path}."
-        return study.long_table([down.path, *map(wording.setting, across.values)], rows, caption)
+        caption = f"The win rate of {self._base.side_names[0]}; across: {self._label(across)}."
+        header = [self._label(down), *map(wording.setting, across.values)]
+        return study.long_table(header, rows, caption)
 
     def _point_row(self, point: Point) -> Row:
         return {
@@ -356,8 +384,8 @@ class Sweep(Study):
         longer = int(len(self._along[1].values) >= len(self._along[0].values))
         down, across, points = self._along[1 - longer], self._along[longer], self._lines(longer)
         cells = charts.heat_map([[p.wins().value for p in row] for row in points[::-1]], names)
-        x = Scale(across.path, names=[*map(wording.setting, across.values)])
-        y = Scale(down.path, names=[*map(wording.setting, down.values)][::-1])
+        x = Scale(self._label(across), names=[*map(wording.setting, across.values)])
+        y = Scale(self._label(down), names=[*map(wording.setting, down.values)][::-1])
         return Chart(title, about, [cells], x, y, height=4.6)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from fairfight.analysis.answers.answer import Provenance, ScenarioOrFile
 from fairfight.analysis.answers.exports import Tables, frame
+from fairfight.analysis.answers.suggestion import Suggestion
 from fairfight.analysis.document.blocks import Block, Code, Table, Text
 from fairfight.analysis.questions import charts
 from fairfight.analysis.questions.audit.targets import audit_trials, goals_of
@@ -146,13 +147,13 @@ class Tuning(Study):
             return "None: the values allowed give no legal edit."
         top = self._best[0]
         if top.status == "pass":
-            return f"The smallest edit that meets {wanted}: {top}."
+            return f"The smallest edit that meets {wanted}: {self._words(top)}."
         if self._now.status == "unsure" or top.status == "unsure":
-            which = top if top.status == "unsure" else "the scenario as it stands"
+            which = self._words(top) if top.status == "unsure" else "the scenario as it stands"
             return f"Too close to call: {which} may or may not meet {wanted}."
         if self._now.miss <= top.miss + 1e-9:
             return f"None: no allowed edit meets {wanted}, or comes closer than no edit does."
-        return f"None: no allowed edit meets {wanted}. The closest is {top}."
+        return f"None: no allowed edit meets {wanted}. The closest is {self._words(top)}."
 
     @property
     def tables(self) -> Tables:
@@ -193,15 +194,24 @@ class Tuning(Study):
         named = zip(self._names, self._now.readings, strict=True)
         labels = [f"{name}: " * (len(self._bases) > 1) + r.goal.label for name, r in named]
         rows = [
-            [str(tried) if number == 0 else "", label, result_cell(reading), reading.status]
+            [self._words(tried) * (number == 0), label, result_cell(reading), reading.status]
             for tried in (self._now, *self._best)
             for number, (label, reading) in enumerate(zip(labels, tried.readings, strict=True))
         ]
         blocks.append(Table(["edit", "target", "result", ""], rows, self._effort()))
         readings = zip(*(tried.readings for tried in (self._now, *self._best[:1])), strict=True)
-        title = f"With {self._best[0]}" if self._best else "The targets are met as things stand"
+        titles = (f"With {self._words(tried)}" for tried in self._best)
+        title = next(titles, "The targets are met as things stand")
         gauges = list(zip(labels, readings, strict=True))
         return [*blocks, charts.gauges(title, self.about(self._bases), gauges)]
+
+    def suggestions(self) -> list[Suggestion]:
+        """The edits that pass, if there is just one scenario to make them to."""
+        passing = [tried for tried in self._best if tried.status == "pass" and not self._bases[1:]]
+        return [tried.suggestion(self._bases[0], "every target is met") for tried in passing]
+
+    def _words(self, tried: Tried) -> str:
+        return tried.in_words(self._bases)
 
     def _effort(self) -> str:
         search = self._search
@@ -215,7 +225,7 @@ class Tuning(Study):
         )
         if self.edits:
             smaller = [t for t in search.tried.values() if size(t.edit) < size(self._best[0].edit)]
-            if unsure := [str(tried) for tried in smaller if tried.status == "unsure"]:
+            if unsure := [self._words(tried) for tried in smaller if tried.status == "unsure"]:
                 text += f" Smaller, but too close to call: {'; '.join(unsure[:3])}."
         return text
 

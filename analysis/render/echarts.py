@@ -70,7 +70,8 @@ def _frame(chart: Chart) -> Option:
     x["axisLine"]["lineStyle"] = {"color": charts.GREY}
     if chart.sideways:
         y["inverse"] = True
-        y["min"], y["max"] = sorted((y["min"], y["max"]))
+        if None not in (ends := (y["min"], y["max"])):
+            y["min"], y["max"] = sorted(ends)
     grid = {"left": 4, "right": 12, "top": 12, "bottom": 4, "outerBoundsMode": "same"}
     pointer = {"axis": "y" if chart.sideways else "x", "snap": True}
     option: Option = {"grid": grid, "tooltip": {"trigger": "axis", "axisPointer": pointer}}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, Unpack, cast
@@ -85,13 +86,7 @@ class Page:
 
     def files(self, stem: str, formats: Sequence[str]) -> dict[str, bytes]:
         """The page STEM.html, and in the folder STEM the other formats that were asked for."""
-        sections, paste = list(self._sections()), self._paste()
-        pastes = {"discord": discord(paste), "bbcode": bbcode(paste)}
-        sharing: list[Block] = [
-            Fold("Paste into Discord", [Code(pastes["discord"])]),
-            Fold("Paste into a forum (BBCode)", [Code(pastes["bbcode"])]),
-            Bullets([Link("All the scenarios in this report", "index.html")]),
-        ]
+        sections, pastes = self._blocks, self._pastes
         others: dict[str, bytes] = {}
         for format in formats:
             if format in pastes:
@@ -101,8 +96,25 @@ class Page:
                 others |= {"report.md": text.encode(), **pictures}
             else:
                 others |= table_files(self._tables(), format)
-        page = html.report_page(sections, sharing).encode()
+        page = self.web_page([Bullets([Link("All the scenarios in this report", "index.html")])])
         return {f"{stem}/{name}": file for name, file in others.items()} | {f"{stem}.html": page}
+
+    def web_page(self, links: Sequence[Block] = ()) -> bytes:
+        """The page itself, which needs no other file."""
+        sharing = [
+            Fold("Paste into Discord", [Code(self._pastes["discord"])]),
+            Fold("Paste into a forum (BBCode)", [Code(self._pastes["bbcode"])]),
+        ]
+        return html.report_page(self._blocks, [*sharing, *links]).encode()
+
+    @cached_property
+    def _blocks(self) -> list[Block]:
+        return list(self._sections())
+
+    @cached_property
+    def _pastes(self) -> dict[str, str]:
+        paste = self._paste()
+        return {"discord": discord(paste), "bbcode": bbcode(paste)}
 
     def _sections(self) -> Iterator[Block]:
         yield Heading(self.scenario.name, 1)

@@ -21,6 +21,7 @@ from fairfight.engine.play.tally import UNDECIDED
 from fairfight.engine.scenario.bounds import Bounds
 from fairfight.engine.scenario.flaw_limits import is_flaw_limit
 from fairfight.engine.scenario.keys import Target
+from fairfight.engine.scenario.paths import split_path
 from fairfight.engine.scenario.scenario import Scenario, side_index
 from fairfight.engine.scenario.values import parse_value, split_assignment
 
@@ -161,22 +162,28 @@ def _goals(scenario: Scenario, target: Target) -> Iterator[Goal]:
         along = axes.required_axis(base, target.vary, side) if measure == "largest_cliff" else None
         if along and len(along.values) < 2:
             raise InputError(f"largest_cliff needs at least two values of {along.path}.")
+        varied = along and naming.spoken(base, along.keys)
         label = {
             "wins": f"{naming.rate(name)} {bounds}",
             "rounds": f"lasts {bounds} {scenario.battle.round_name}s",
             "losses": f"{owned(name, 'losses')} {bounds} {'of ' * bounds.share}{strength}",
             "undecided": f"undecided {bounds}",
-            "largest_cliff": f"largest cliff in {along and along.path} {bounds}",
+            "largest_cliff": f"largest cliff in {varied} {bounds}",
         }[measure]
-        yield Goal(measure, side, bounds, labelled(target, label), target.when, along)
+        yield Goal(measure, side, bounds, labelled(base, target, label), target.when, along)
 
 
-def labelled(target: Target, label: str) -> str:
-    """A goal's label, with its target's name and conditions."""
+def labelled(scenario: Scenario, target: Target, label: str) -> str:
+    """A goal's label, with its target's name and conditions, which the scenario has met."""
+
+    def condition(path: str, value: object) -> str:
+        try:
+            return naming.set_to(scenario, scenario.resolve(path), value)
+        except InputError:  # the condition takes it away
+            return f"no {split_path(path)[-1]}"
+
     if target.when:
-        label += " with " + wording.listed(
-            f"{path} = {wording.setting(value)}" for path, value in target.when.items()
-        )
+        label += f" with {wording.listed(condition(*each) for each in target.when.items())}"
     return f"{target.name}: {label}" if target.name else label
 
 

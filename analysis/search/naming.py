@@ -44,7 +44,10 @@ def spoken(scenario: Scenario, keys: Keys) -> str:
             and keys[1] in battle.book.battle.stats
         ):
             return f"the {keys[1].replace('_', ' ')}"
-        return f"the {keys[1].replace('_', ' ')} rule" if is_rule else join_path(keys)
+        if keys[0] == "rules" and keys[1:]:
+            rule, entry = f"the {keys[1].replace('_', ' ')} rule", " ".join(keys[2:])
+            return owned(rule, f"entry for {entry.replace('_', ' ')}") if entry else rule
+        return "the round limit" if keys == ("max_rounds",) else join_path(keys)
     whose, *names, key = _names(scenario, keys)
     key = "arrival round" if key == "arrives" else key.replace("_", " ")
     for name in names:
@@ -52,6 +55,22 @@ def spoken(scenario: Scenario, keys: Keys) -> str:
     if not names:
         return owned(whose, key)
     return f"the {'number' if counts_members(scenario, keys) else key} of {whose}"
+
+
+def label(scenario: Scenario, keys: Keys) -> str:
+    """What a PATH holds, to head a column or an axis: "number of red's troopers"."""
+    words = spoken(scenario, keys)
+    is_a_name = keys[0] == "sides" and words.startswith(owned(keys[1], ""))
+    return words if is_a_name else words.removeprefix("the ")
+
+
+def set_to(scenario: Scenario, keys: Keys, value: object) -> str:
+    """A new value: "the gate rule set to 3", "red's troopers ungrouped"."""
+    if keys[0] == "sides" and keys[-1] == "grouped" and isinstance(value, bool) and keys[3:]:
+        return f"{owned(keys[1], keys[-2])} {'grouped' if value else 'ungrouped'}"
+    if isinstance(value, bool):
+        return f"{spoken(scenario, keys)} switched {'on' if value else 'off'}"
+    return f"{spoken(scenario, keys)} set to {wording.setting(value)}"
 
 
 def named(scenario: Scenario, path: str) -> str:

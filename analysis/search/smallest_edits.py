@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from fairfight.analysis.search import axes, goals, naming, rulebooks
+from fairfight.analysis.answers.suggestion import Suggestion
+from fairfight.analysis.search import axes, goals, naming, rulebooks, study
 from fairfight.analysis.search.cache import BattleCache
 from fairfight.analysis.search.goals import Goal, GoalReading, Status
 from fairfight.analysis.search.measuring import cache_key
@@ -74,6 +75,19 @@ class Tried:
 
     def __str__(self) -> str:
         return wording.listed(map(str, self.edit)) or "no change"
+
+    def in_words(self, scenarios: Sequence[Scenario]) -> str:
+        """The edit with no PATHs, each change as the first scenario that has it would say it."""
+        said = []
+        for change in self.edit:
+            found = zip(scenarios, study.resolved(scenarios, [change.path]), strict=True)
+            scenario, keys = next((each, has[change.path]) for each, has in found if has)
+            said.append(change.words or naming.set_to(scenario, keys, change.value))
+        return wording.listed(said) or "no change"
+
+    def suggestion(self, scenario: Scenario, effect: str) -> Suggestion:
+        changes = {scenario.resolve(change.path): change.value for change in self.edit}
+        return Suggestion(self.in_words([scenario]), effect, changes)
 
 
 def by_path(edit: Edit) -> dict[str, Any]:

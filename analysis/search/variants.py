@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from fairfight.analysis.document.provenance import typed
+from fairfight.analysis.search.edit_words import PARTS
 from fairfight.analysis.stats import wording
 from fairfight.engine.base.errors import InputError, shown
 from fairfight.engine.scenario.loading import is_fragment, load
@@ -15,6 +16,7 @@ from fairfight.engine.scenario.reading.disk import is_file
 from fairfight.engine.scenario.reading.includes import YAML_SUFFIXES, IncludeResolver
 from fairfight.engine.scenario.reading.tree import as_plain, joint_refusal
 from fairfight.engine.scenario.rulebooks.finding import SUFFIX, is_rulebook
+from fairfight.engine.scenario.scenario import Scenario
 from fairfight.engine.scenario.values import parse_value, split_assignment
 from fairfight.engine.schema.words import plain_key
 
@@ -37,6 +39,8 @@ def read_variants(given: Variants) -> list[Variant]:
     """Variants from `{name: {PATH: value}}`, `{PATH: value}`, "name: PATH=VALUE; ..." or files."""
     if given is None or isinstance(given, str | os.PathLike):
         return [] if given is None else [_from_text(os.fspath(given))]
+    if isinstance(given, Variant):
+        return [given]
     if not isinstance(given, Mapping):
         return [variant for written in given for variant in read_variants(written)]
     is_named = all(isinstance(edits, Mapping) for edits in given.values())
@@ -51,6 +55,20 @@ def one_variant(given: Variants) -> Variant | None:
     if variants[1:]:
         raise InputError('Give one variant. It may change several PATHs: "PATH=VALUE; PATH=VALUE".')
     return variants[0] if variants else None
+
+
+def between(before: Scenario, after: Scenario, name: str) -> Variant:
+    """The variant that turns one scenario's battle and targets into another's."""
+    old, new = before.to_dict(), after.to_dict()
+    differ = [
+        key for key in (*PARTS, "hold", "targets") if repr(old.get(key)) != repr(new.get(key))
+    ]
+    # A file's sides are read against its ruleset and clauses, so they go along with either.
+    edits = {key: new.get(key) for key in (*differ, "sides")}
+    # After --variant, a `rules:` block leaves the rules that it does not name.
+    reset = dict.fromkeys(old.get("rules") or ()) | (new.get("rules") or {})
+    written = edits | ({"rules": reset} if "rules" in edits else {})
+    return _variant(name, written)._replace(edits=edits)
 
 
 def _variant(name: str, written: Mapping[str, Any]) -> Variant:

@@ -188,7 +188,7 @@ def _mean(mean: Estimate) -> str:
 def _capped(table: Table, name: str) -> Iterator[Block]:
     yield Table(table.header, table.rows[:_MOST_ROWS], table.caption)
     if (more := len(table.rows) - _MOST_ROWS) > 0:
-        yield Text(f"The {name} table (--export) has the other {counted(more, 'row')}.")
+        yield Text(f"The exported {name} table has the other {counted(more, 'row')}.")
 
 
 def _survivors(record: Record) -> Iterator[Block]:

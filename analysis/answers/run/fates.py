@@ -66,7 +66,7 @@ def _of_side(fates: FateChances, side: int) -> Iterator[Block]:
         header, *rows = map(list, zip(["Fate", *header[1:]], *rows, strict=True))
     yield Table(header, rows, f"How the fight ends for {name}")
     if (more := len(everyone) - MOST_ROWS) > 0:
-        yield Text(f"The fates table (--export) has the other {counted(more, 'individual')}.")
+        yield Text(f"The exported fates table has the other {counted(more, 'individual')}.")
 
 
 def _happens(chance: Estimate | None) -> bool:

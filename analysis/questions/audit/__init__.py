@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Unpack, overload
 
 from fairfight.analysis.answers.answer import ScenarioOrFile, as_scenario
 from fairfight.analysis.answers.exports import Tables, frame
+from fairfight.analysis.answers.suggestion import Suggestion
 from fairfight.analysis.document.blocks import Block, Bullets, Fold, Heading, Text
 from fairfight.analysis.document.charts import Chart
 from fairfight.analysis.questions.audit import charts, choices, clauses, course, evidence, steps
@@ -242,6 +243,10 @@ class Audit(Study):
     def main_chart(self) -> Chart:
         sizes = [(check, finding.size) for check, finding in self.with_status("flaw")]
         return charts.ranking(sizes, self.about([self.scenario]))
+
+    def suggestions(self) -> list[Suggestion]:
+        found = (each for _, each in self._found if isinstance(each, choices.ReadingsFlaw))
+        return [suggestion for finding in found for suggestion in finding.offered]
 
     def with_status(self, status: str) -> list[NamedFinding]:
         """The findings that have this status, flaws largest first."""

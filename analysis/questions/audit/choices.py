@@ -1,8 +1,10 @@
 """Checks that try every option: of the players' choices, and of how the rule may be read."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
+from fairfight.analysis.answers.suggestion import Suggestion
 from fairfight.analysis.questions.audit.lab import AuditLab, EditedFight
 from fairfight.analysis.questions.audit.steps import head_count, head_count_stats
 from fairfight.analysis.search import axes, naming
@@ -77,7 +79,7 @@ def _judged(lab: AuditLab, choice: Choice, together: int) -> Finding:
         f'{here[ranked[-1]]} with "{ranked[-1]}".',
         f"{cost} As written, {naming.rate(side)} is {lab.fight.wins(choice.side)}.",
         size,
-        [lab.scenario.shorten(choice.path), *fights],
+        [naming.label(lab.scenario, choice.path), *fights],
         rows,
         f"The win chance of {side} with each option",
         "bars",
@@ -101,9 +103,9 @@ def _other_fights(lab: AuditLab, choice: Choice, here: Chances) -> dict[str, Cha
     stat = next((stat for stat in head_count_stats(lab) if stat.side == choice.side), None)
     if stat is None:
         return {}
-    own, name = head_count(lab, stat), lab.scenario.shorten(stat.path)
+    own, name = head_count(lab, stat), naming.label(lab.scenario, stat.path)
     counts = [count for count in (own // 2, 2 * own) if count]
-    fights = {f"{name} {n:,}": _chances(lab, choice, {stat.path: n}) for n in counts}
+    fights = {f"{name}: {n:,}": _chances(lab, choice, {stat.path: n}) for n in counts}
     return {label: fight for label, fight in fights.items() if fight.keys() == here.keys()}
 
 
@@ -126,10 +128,18 @@ def _is_beaten(lab: AuditLab, fight: Chances, option: str, among: int) -> bool:
     return lab.gap(best, fight[option], among).real
 
 
+@dataclass(frozen=True)
+class ReadingsFlaw(Finding):
+    """A finding that offers each of the other readings that matter."""
+
+    offered: Sequence[Suggestion] = ()
+
+
 class OtherReading(NamedTuple):
     """Another reading. `gap` is the change for `side`, the one that it moves most."""
 
     reading: Reading
+    option: object
     label: str
     variant: EditedFight
     side: int
@@ -162,7 +172,7 @@ def readings(lab: AuditLab) -> Iterator[Finding]:
         side = int(abs(gaps[1].value) > abs(gaps[0].value) + NOTICEABLE)
         verdict = _favoured(lab, variant, among)
         label = _label(lab, reading, option)
-        tried.append(OtherReading(reading, label, variant, side, gaps[side], verdict))
+        tried.append(OtherReading(reading, option, label, variant, side, gaps[side], verdict))
     tried.sort(key=lambda each: (not each.overturns(usual), not each.gap.matters, -each.gap.size))
     yield _finding(lab, tried, usual, among)
 
@@ -189,7 +199,7 @@ def _finding(lab: AuditLab, tried: list[OtherReading], usual: str, among: int) -
     headline = f"How the rule is read {effect}: with {_outcome(lab, top)}."
     if largest is not top:
         headline += f" The largest change comes with {_outcome(lab, largest, ':')}."
-    return Finding(
+    return ReadingsFlaw(
         "flaw",
         headline,
         f"{wording.sentence(f'The ruling: {top.reading.about}')} {tally}",
@@ -203,7 +213,14 @@ def _finding(lab: AuditLab, tried: list[OtherReading], usual: str, among: int) -
             for t in sorted(tried, key=lambda each: each.gap.size)
             if t.gap.matters
         },
+        offered=[_suggestion(lab, each) for each in tried if each.gap.matters],
     )
+
+
+def _suggestion(lab: AuditLab, tried: OtherReading) -> Suggestion:
+    keys = tuple(tried.reading.path)
+    effect = f"{naming.rate(lab.names[tried.side])} becomes {tried.variant.wins(tried.side)}"
+    return Suggestion(naming.set_to(lab.scenario, keys, tried.option), effect, {keys: tried.option})
 
 
 def _outcome(lab: AuditLab, tried: OtherReading, joint: str = ",") -> str:
@@ -227,5 +244,7 @@ def _favoured(lab: AuditLab, variant: EditedFight, among: int) -> str:
 
 
 def _label(lab: AuditLab, reading: Reading, option: object) -> str:
-    name = naming.named(lab.scenario, lab.scenario.shorten(reading.path)).removeprefix("rules.")
+    keys = tuple(reading.path)
+    is_rule = keys[:-1] == ("rules",)
+    name = keys[-1].replace("_", " ") if is_rule else naming.spoken(lab.scenario, keys)
     return f"{name} = {wording.setting(option)}"

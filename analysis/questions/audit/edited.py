@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from fairfight.analysis.answers.answer import Provenance
 from fairfight.analysis.answers.exports import Tables, frame
+from fairfight.analysis.answers.suggestion import Suggestion
 from fairfight.analysis.document import charts
 from fairfight.analysis.document.blocks import Block, Bullets, Fold, HalfTable, Heading, Table, Text
 from fairfight.analysis.document.charts import Bars, Chart, Scale
@@ -135,6 +136,10 @@ class EditAudit(Study):
         own = {"verdict": self.verdict, "edit": self._edit, "flaws": self._rows()}
         return self._after.answer.to_dict() | self.provenance.to_dict() | own
 
+    def suggestions(self) -> list[Suggestion]:
+        """Those for the scenario after the edit."""
+        return self._after.answer.suggestions()
+
     def body(self) -> list[Block]:
         blocks: list[Block] = [Heading("The edit", 3), Bullets(self._edit), Text(self._win_rate())]
         for status, heading in HEADINGS.items():
@@ -145,7 +150,7 @@ class EditAudit(Study):
                 found = {id(change.flaw.finding): change.flaw.finding for change in changes}
                 blocks += [Text(f"{f.headline} {f.cause}".strip()) for f in found.values()]
         if any(change.absent == UNCLEAR for change in self._changes):
-            blocks.append(Text("More --trials may settle what is too close to call."))
+            blocks.append(Text("More trials may settle what is too close to call."))
         blocks += [self.main_chart()] if self._changes else []
         blocks += self._grids()
         if tables := list(self._evidence()):

@@ -67,7 +67,7 @@ def cliffs(lab: AuditLab) -> Iterator[Finding]:
         _in_words(lab, nearest),
         _because(before, after) + _plateau(line, after),
         abs(gap.value),
-        [lab.scenario.shorten(stat.path), naming.wins_for(side)],
+        [naming.label(lab.scenario, stat.path), naming.wins_for(side)],
         list(_rows_by_band(line, stat.side)),
         f"The win chance of {side}, by {lab.spoken(stat)}",
         side=stat.side,
@@ -241,7 +241,7 @@ def _step_finding(
     _, before, after, gap = worst
     rows: list[list[Cell]] = [
         [
-            f"{lab.scenario.shorten(m.stat.path)} {m.before} -> {m.after}",
+            f"{naming.label(lab.scenario, m.stat.path)}: {m.before} -> {m.after}",
             *(point.wins(m.stat.side) for point in (m.before, m.after)),
             m.gap,
         ]

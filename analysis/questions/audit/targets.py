@@ -35,7 +35,8 @@ def goals_of(scenario: Scenario, targets: Sequence[Target] = ()) -> list[Goal]:
                 if targets:
                     raise InputError(f"{scenario.source or scenario.name}: {error}") from None
                 raise refusal_at(scenario, ("targets", number, "flaws"), str(error)) from None
-            bounds, label = Bounds(None, limit.most or 0, True), goals.labelled(target, str(limit))
+            bounds = Bounds(None, limit.most or 0, True)
+            label = goals.labelled(scenario.set(target.when), target, str(limit))
             read = partial(_reading, limit, checks)
             found.append(Goal("flaws", 0, bounds, label, target.when, read=read))
     return found

@@ -13,15 +13,18 @@ from fairfight.analysis.answers.answer import ScenarioOrFile
 from fairfight.analysis.questions.price import fitting
 from fairfight.analysis.questions.price.answer import PriceList, Suggested
 from fairfight.analysis.questions.price.break_even import BreakEven
+from fairfight.analysis.questions.price.fielded import fielded_units, places
 from fairfight.analysis.questions.price.fights import Fights
 from fairfight.analysis.questions.price.uneven import PlayedFight, uneven_matchups
 from fairfight.analysis.questions.roster import roster_provenance, rules_for
 from fairfight.analysis.search.cache import BattleCache, Progress
+from fairfight.analysis.search.study import Options
 from fairfight.analysis.stats import wording
 from fairfight.engine.base.errors import InputError, did_you_mean, shown
 from fairfight.engine.play.run import Method
 from fairfight.engine.scenario.loading import load_roster
 from fairfight.engine.scenario.members import unit_blocks
+from fairfight.engine.scenario.scenario import Scenario
 from fairfight.engine.schema.points import MOST_POINTS, takes_points
 from fairfight.engine.schema.words import match, to_number
 
@@ -52,21 +55,37 @@ def price(
     `ruleset` is a ruleset's name, a rulebook's file, or a scenario whose rules to use. `anchor`
     fixes one price, as "Line=10" or {"Line": 10}, and `budget` is the points on each side.
     """
-    base = rules_for(roster, ruleset)
+    options = Options(trials=trials, seed=seed, jobs=jobs, method=method, progress=progress)
+    return price_under(rules_for(roster, ruleset), roster, anchor, budget, options)
+
+
+def price_under(
+    base: Scenario,
+    roster: str | os.PathLike[str] | None,
+    anchor: Anchor,
+    budget: float | None,
+    options: Options,
+) -> PriceList:
+    """The prices under a scenario's rules: of a roster's units or, with none, of its own."""
     blocks = list(unit_blocks(base).values())
     if not blocks:
         raise InputError(f"`{base.ruleset}` has no units, so there is nothing to price.")
-    units, priced = load_roster(roster, base), takes_points(type(blocks[0]))
+    own = {name: unit.profile for name, unit in fielded_units(base).items()}
+    units, priced = (
+        own if roster is None else load_roster(roster, base),
+        takes_points(type(blocks[0])),
+    )
+    listing = base.name if roster is None else Path(roster).name
     if not 2 <= len(units) <= MOST_UNITS:
         has = wording.counted(len(units), "unit")
-        raise InputError(f"{roster} has {has}; pricing needs from 2 to {MOST_UNITS}.")
+        raise InputError(f"{roster or listing} has {has}; pricing needs from 2 to {MOST_UNITS}.")
     today = {n: unit["points"] for n, unit in units.items() if priced and "points" in unit}
     fixed = _anchor(anchor, list(units))
     flags = ["--anchor", f"{fixed[0]}={fixed[1]:.12g}"] if fixed else []
     if budget is not None:
         flags += ["--budget", f"{(budget := _points(budget, 'The budget')):.12g}"]
-    trials = TRIALS if trials is None else trials
-    cache = BattleCache(base, trials=trials, seed=seed, jobs=jobs, method=method, progress=progress)
+    trials = options.get("trials")
+    cache = BattleCache(base, **options | {"trials": TRIALS if trials is None else trials})
     fights = Fights(base, units, cache, priced)
     pricing = _Pricing(fights, fixed, today)
     (points, margin), budget, found = pricing.settle(budget)
@@ -88,13 +107,16 @@ def price(
     played = list(map(PlayedFight, asked, fights.play(asked)))
     uneven = uneven_matchups(fights, played, found, points)
     provenance = roster_provenance(
-        cache, base, ["price", os.fspath(roster)], flags, by_ruleset=True
+        cache, base, ["price", os.fspath(roster or "")], flags, by_ruleset=True
     )
-    forces = f"Forces: the {len(units)} units of {Path(roster).name}, each against every other."
+    if roster is None:  # no command prices a scenario's own units
+        provenance = replace(provenance, command="")
+    forces = f"Forces: the {len(units)} units of {listing}, each against every other."
     provenance = replace(provenance, forces=forces)
     notes += [f"`points` is a stat in {base.ruleset}, so it is not read as a price."] * (not priced)
-    about = f"{Path(roster).name}, under the rules of {base.name}"
-    return PriceList(about, budget, suggested, played, found, uneven, notes, provenance)
+    about = listing if roster is None else f"{listing}, under the rules of {base.name}"
+    fielded = places(base, units) if priced else {}
+    return PriceList(about, budget, suggested, played, found, uneven, notes, provenance, fielded)
 
 
 def _points(written: object, what: str) -> float:
@@ -166,7 +188,7 @@ class _Pricing:
         if len(fit.prices) < 2:
             raise InputError(
                 f"No number of any other unit makes an even fight against {self.first}, so no "
-                "price can be set by it. Check its stats, or give another unit to --anchor."
+                "price can be set by it. Check its stats, or anchor another unit."
             )
         return fit, budget, fitting.break_evens_at(self.fights, guess, budget)
 

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 from fairfight.analysis.answers.answer import Answer, Provenance
 from fairfight.analysis.answers.exports import Tables, frame
+from fairfight.analysis.answers.suggestion import Suggestion
 from fairfight.analysis.document import charts
 from fairfight.analysis.document.blocks import Block, Bullets, Fold, Heading, Table, Text
 from fairfight.analysis.document.charts import Chart, Scale
@@ -18,6 +19,7 @@ from fairfight.analysis.questions.price.uneven import PlayedFight, Uneven, cell
 from fairfight.analysis.search.study import Row
 from fairfight.analysis.stats import wording
 from fairfight.engine.base.estimates import to_fields
+from fairfight.engine.contract.declarations import Keys
 from fairfight.engine.play.tally import MUTUAL, UNDECIDED
 
 TOLERANCE = 1.1  # today's price is about right within this factor and the dice's margin
@@ -74,6 +76,7 @@ class PriceList(Answer):
     _uneven: Sequence[Uneven]
     _notes: Sequence[str]
     provenance: Provenance
+    _places: Mapping[str, Sequence[Keys]] = field(default_factory=dict)  # in the rules' scenario
 
     @property
     def prices(self) -> dict[str, float | None]:
@@ -95,6 +98,21 @@ class PriceList(Answer):
             f"bring {even} of {wording.counted(len(self._played), 'matchup')} within "
             f"{50 - 100 * LOPSIDED:.0f}-{0.5 + LOPSIDED:.0%}."
         )
+
+    def suggestions(self) -> list[Suggestion]:
+        """The prices of the units that the scenario fields: all at once, then each alone."""
+        each = [
+            Suggestion(
+                f"{unit.unit} priced at {_points(unit.points)}",
+                "" if unit.today is None else f"today {_points(unit.today)}, {unit.judgement}",
+                {(*keys, "points"): unit.points for keys in self._places[unit.unit]},
+            )
+            for unit in self._priced
+            if self._places.get(unit.unit) and unit.points != unit.today
+        ]
+        changes = {keys: points for one in each for keys, points in one.changes.items()}
+        every = Suggestion("every unit priced as suggested", "", changes)
+        return [every, *each] if each[1:] else each
 
     def _headline(self) -> str:
         judged = [each for each in self._priced if each.judgement]
@@ -255,7 +273,7 @@ class PriceList(Answer):
             rows = [[f"{header[n + 1]}: {names[n]}", *row] for n, row in enumerate(cells)]
             yield Table(header, rows, f"{title}, played from both sides of the table.")
         else:
-            yield Text("The `matchups` table (--export) has every figure.")
+            yield Text("The exported `matchups` table has every figure.")
         shares = [[each.fought.share if each else 0.5 for each in row] for row in grid]
         marks = heat_map(shares, ("row", "column"))
         marks = replace(marks, labels=cells) if marks.labels else marks

@@ -95,7 +95,7 @@ def test_a_units_switch_is_not_called_a_ruling():
     lines = ["targeting = first", "red.targeting = largest", "red.barbarian.berserk = true"]
     assert footnotes(lines) == [
         "Rulings: targeting (first; largest for red).",
-        "By side or unit: berserk (yes for red.barbarian).",
+        "By side or unit: berserk (yes for red's barbarian).",
     ]
 
 
@@ -106,13 +106,13 @@ def test_targeting_is_named_wherever_it_is_set():
     assert "targeting (largest for red)" in small_print(base.set({"red.targeting": "largest"}))
     aimed = base.set({"red.a.targeting": "random"})
     assert "red.a.targeting = random" in simulate(aimed, trials=10).to_dict()["rulings"]
-    assert "targeting (random for red.a)" in " ".join(str(explain(aimed)).split())
+    assert "targeting (random for red's a)" in " ".join(str(explain(aimed)).split())
 
 
 def test_default_choices_and_changed_numbers_are_named():
     assert named(BATTLES["mixed"])["red.a.leader"] == "chief"
     assert named(BATTLES["squads"]).items() >= {("sacrifice", "best"), ("join_at", "0")}
-    assert "danger (determined for red.a0; suicidal for" in small_print(BATTLES["actors"])
+    assert "danger (determined for red's a0; suicidal for" in small_print(BATTLES["actors"])
     changed = BATTLES["duel"].set({"rules.gate": "3D", "rules.limit": "2D"})
     assert named(changed).keys() - named(BATTLES["duel"]) == {"gate"}
 
@@ -132,7 +132,7 @@ def test_a_study_names_what_matters_only_in_its_variants():
 def test_many_units_leave_the_footer_short():
     many = {f"u{n}": trooper(2, grouped=False) for n in range(50)}
     text = small_print(battle("grouping", many, {"b": trooper()}))
-    assert "grouped (no for red.u0, red.u1, red.u2 and 47 more)" in text
+    assert "grouped (no for red's u0, red's u1, red's u2 and 47 more)" in text
 
 
 def test_numpys_version_is_kept_and_never_made_up(tmp_path):

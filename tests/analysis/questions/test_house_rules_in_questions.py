@@ -120,8 +120,8 @@ def test_an_answer_names_its_clauses_and_arrivals(load):
     assert "house_rules.dread.options.roll = 2d6" in result.to_dict()["rulings"]
     text = " ".join(str(result).split())
     assert text.count("house rule dread (roll 2d6, way mild)") == 1
-    assert "late arrivals (round 2 for blue.b)" in text
-    assert "grit (2 for blue.b)" in text
+    assert "late arrivals (round 2 for blue's b)" in text
+    assert "grit (2 for blue's b)" in text
 
 
 def test_a_clause_has_plain_dice_beside_die_codes(load):
@@ -166,5 +166,5 @@ def test_a_verdict_names_a_clauses_option_in_words(load):
     other = next(r.options for r in fight.battle.readings() if r.path[-1] == "way")[1]
     compared = fairfight.compare(fight, f"{path}={other}", **options)
     tuned = fairfight.tune(fight, {path: [other]}, "rounds=at least 90", **options)
-    for answer in compared, tuned:
-        assert f"the dread rule's way = {other}" in " ".join(str(answer).split())
+    for answer, joint in (compared, "="), (tuned, "set to"):
+        assert f"the dread rule's way {joint} {other}" in " ".join(str(answer).split())

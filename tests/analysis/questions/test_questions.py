@@ -170,7 +170,7 @@ def test_tune_says_when_no_edit_is_needed_or_none_will_do():
     assert tune(toss(0.5), {"tilt": "1..3"}, "wins=50%").verdict.startswith("No edit is needed")
     answer = tune(toss(0.1), {"tilt": "1..12"}, "wins=50%")
     assert (answer.passed, answer.edits) == (False, [])
-    assert answer.verdict.endswith("tilt = 12.")
+    assert answer.verdict.endswith("the tilt rule set to 12.")
 
 
 @pytest.mark.parametrize(

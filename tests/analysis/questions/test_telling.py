@@ -37,7 +37,7 @@ def test_explain_gives_every_section_and_ruling(reference):
     sections = list(scenario.battle.explain())
     assert sections
     assert all(line in text for section in sections for line in [section.title, *section.lines])
-    assert "wound_roll = carry_over (or separate)" in text
+    assert "Wound roll rule: carry_over (or separate)" in text
     assert text.endswith("--set rules.wound_roll=carry_over")
 
 
