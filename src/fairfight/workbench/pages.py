@@ -8,6 +8,7 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 
 from fairfight.engine.base.errors import FairfightError
 from fairfight.workbench import look
+from fairfight.workbench.ask import ask_tab
 from fairfight.workbench.editor import Editor, SharedDraft, tell
 from fairfight.workbench.files.drafts import Drafts
 from fairfight.workbench.forms.forces import forces_tab
@@ -18,6 +19,7 @@ from fairfight.workbench.live.answer_tab import answer_tab
 from fairfight.workbench.live.chances import ChancesBar
 from fairfight.workbench.live.following import LiveAnswer
 from fairfight.workbench.saving import save_controls
+from fairfight.workbench.share import share_menu
 from fairfight.workbench.text_tab import text_tab
 from fairfight.workbench.workers import Workers
 
@@ -75,6 +77,7 @@ def _editor_page(editor: Editor) -> None:
         _pane("edit", "The scenario", editing, "Text" if editor.now.faults else None)
         seeing = {
             "Answer": lambda: answer_tab(editor, live),
+            "Ask": lambda: ask_tab(editor),
         }
         _pane("see", "Answers", seeing)
     with ui.element("nav").classes("phone-bar"):
@@ -109,6 +112,7 @@ def _top_bar(editor: Editor) -> None:
         ui.space()
         back = look.icon_button("undo", "Undo").on_click(undo)
         forward = look.icon_button("redo", "Redo").on_click(redo)
+        share_menu(editor)
         look.theme_menu()
     # In a box of text these keys undo the typing, as they do anywhere.
     ui.keyboard(on_key, ignore=["input", "textarea"])

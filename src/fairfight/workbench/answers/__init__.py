@@ -2,5 +2,6 @@
 
 from fairfight.workbench.answers.document import ChartView as chart
 from fairfight.workbench.answers.document import fold, show
+from fairfight.workbench.answers.sharing import sharing_bar
 
-__all__ = ["chart", "fold", "show"]
+__all__ = ["chart", "fold", "sharing_bar", "show"]

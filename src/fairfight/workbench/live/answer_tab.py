@@ -24,6 +24,7 @@ def answer_tab(editor: Editor, live: LiveAnswer) -> None:
                         lambda: live.pin(None)
                     )
                 changes = answers.show()
+            answers.sharing_bar(editor, lambda: live.played and live.played.result)
             main = answers.show()
             more = answers.show()
 

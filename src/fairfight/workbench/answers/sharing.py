@@ -1,0 +1,87 @@
+"""The buttons that take an answer elsewhere: as a picture, tables, a page or a paste."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, TypeVar
+
+from nicegui import ui
+
+from fairfight.analysis.answers.answer import Answer, Format
+from fairfight.engine.base.files import safe_name
+from fairfight.workbench.answers.dialogs import Paste, dialog
+from fairfight.workbench.answers.work import Work
+from fairfight.workbench.editor import Editor
+from fairfight.workbench.tasks import downloads
+from fairfight.workbench.workers import Workers
+
+T = TypeVar("T")
+Current = Callable[[], Answer | None]
+
+_PASTES: dict[Format, str] = {"discord": "Discord", "bbcode": "a forum", "markdown": "Markdown"}
+
+
+def file_stem(editor: Editor) -> str:
+    """What the names of a draft's downloads start with."""
+    return safe_name(editor.draft.file.rpartition("/")[2].partition(".")[0], "scenario")
+
+
+def sharing_bar(editor: Editor, answer: Current, about: str = "answer") -> "SharingBar":
+    """The buttons for whichever answer is current; `about` ends its files' names."""
+    return SharingBar(editor.workers, answer, lambda: f"{file_stem(editor)}-{about}")
+
+
+class SharingBar(ui.element):
+    def __init__(self, workers: Workers, answer: Current, stem: Callable[[], str]) -> None:
+        super().__init__()
+        self._answer, self._stem = answer, stem
+        with self.classes("sharing"):
+            with _menu_button("Download", "download"), ui.menu():
+                ui.menu_item("The chart, as a picture (PNG)", self._picture)
+                ui.menu_item("The tables, for a spreadsheet (CSV)", self._tables)
+                ui.menu_item("This answer, as a web page", self._page)
+            with _menu_button("Copy", "content_copy"), ui.menu():
+                for format, place in _PASTES.items():
+                    ui.menu_item(f"For {place}", partial(self._paste, format))
+            self._work = Work(workers)
+
+    async def _made(self, function: Callable[..., T], *args: Any) -> T | None:
+        if (answer := self._answer()) is None:
+            self._work.refuse("There is no answer yet.")
+            return None
+        return await self._work.run("Getting it ready…", function, answer, *args)
+
+    async def _picture(self) -> None:
+        if picture := await self._made(downloads.picture):
+            ui.download.content(picture, f"{self._stem()}.png", "image/png")
+
+    async def _page(self) -> None:
+        if page := await self._made(downloads.rendered, "html"):
+            ui.download.content(page, f"{self._stem()}.html", "text/html")
+
+    async def _paste(self, format: Format) -> None:
+        if text := await self._made(downloads.rendered, format):
+            with dialog(f"Copy for {_PASTES[format]}"):
+                Paste(text)
+
+    async def _tables(self) -> None:
+        if files := await self._made(downloads.tables):
+            with dialog("Download tables"), ui.element().classes("handover-files"):
+                for name, file in files.items():
+                    words = name.removesuffix(".csv").replace("_", " ")
+                    ui.button(words, icon="table_chart").props("outline").on_click(
+                        partial(self._csv, name, file)
+                    )
+                if len(files) > 1:
+                    every = ui.button("All of them, as a zip", icon="folder_zip")
+                    every.props("unelevated").on_click(partial(self._zip, files))
+
+    def _csv(self, name: str, file: bytes) -> None:
+        ui.download.content(file, f"{self._stem()}-{name}", "text/csv")
+
+    async def _zip(self, files: Mapping[str, bytes]) -> None:
+        if archive := await self._work.run("Getting it ready…", downloads.zipped, files):
+            ui.download.content(archive, f"{self._stem()}.zip", "application/zip")
+
+
+def _menu_button(label: str, icon: str) -> ui.button:
+    return ui.button(label, icon=icon).props("flat dense aria-haspopup=menu")
