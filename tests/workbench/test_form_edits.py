@@ -81,6 +81,14 @@ def test_two_values_that_are_each_refused_alone_are_written_together(start):
     assert not draft.can_undo
 
 
+def test_a_refused_value_tells_what_it_still_lacks(start):
+    pending = PendingValues((draft := start(PATROL + "house_rules: {retreat: no}\n")).set)
+    enter(pending, draft, "retreat.enabled", True)
+    enter(pending, draft, "retreat.options.side", "blue")
+    (refused,) = pending.refused.values()
+    assert "Say when" in refused.cause
+
+
 def test_a_refused_value_gives_way_to_a_later_change_of_its_field(start):
     pending = PendingValues((draft := start(SIEGE)).set)
     enter(pending, draft, "red.size", 8)

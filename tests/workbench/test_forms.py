@@ -55,6 +55,8 @@ def test_stats_are_typed_and_stepped_and_a_refused_one_stays(page, server):
     expect(resist).to_have_value("4d+1")
     page.keyboard.press("ArrowUp")
     expect(resist).to_have_value("5D+1")
+    page.keyboard.press("ArrowUp")
+    page.keyboard.press("Control+z")
     for _ in range(3):
         box(page, "red, troopers, Count: more").click()
     expect(count).to_have_value("15")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from nicegui import ui
@@ -28,6 +29,7 @@ from fairfight.workbench.forms.words import full_label
 from fairfight.workbench.look import icon_button
 
 _COUNT = "count"
+_COMPARED = 20  # units of a side, so that a stat of any of them is shown for all
 
 
 class CardView(FieldView):
@@ -59,19 +61,18 @@ class CardView(FieldView):
             return True
         if len(card.keys) == 2:
             return stat.kind in (FieldKind.ENTRIES, FieldKind.CHOICE) or self._form.is_stat(stat)
-        if any(
-            each.kind is FieldKind.ENTRIES and each.value and each.shape.under("").key(_COUNT)
-            for each in card.children.values()
-        ):
-            return False  # a mixed group: its members have the stats
+        if any(map(_has_the_members, card.children.values())):
+            return False
         usual = stat.is_required or stat.key in (_COUNT, *holders(card.shape))
-        return usual or self._form.is_stat(stat)
+        others = islice(card.parent.children.values(), _COMPARED) if card.parent else ()
+        alike = (other.children.get(stat.key, stat) for other in (card, *others))
+        return usual or any(map(self._form.is_stat, alike))
 
     def show(self, field: FormField) -> None:
         super().show(field)
         label, is_open, stats = full_label(field), self._rest.visible, field.children
         # Nothing moves while the rest is open, or it would leave from under the user's hand.
-        if not is_open or not self._rest.default_slot.children:
+        if not (is_open and self._rest.default_slot.children):
             self._main |= {
                 key for key, each in stats.items() if each.is_written or self._form.is_needed(each)
             }
@@ -143,6 +144,11 @@ async def rename(form: Form, view: FieldView, typed: Any) -> None:
             form.pending.refuse(field, typed, error)
 
     await form.change(view, work)
+
+
+def _has_the_members(part: FormField) -> bool:
+    """Whether these are the member types of a mixed group, which have the counts and stats."""
+    return bool(part.kind is FieldKind.ENTRIES and part.value and part.shape.under("").key(_COUNT))
 
 
 def _style(field: FormField) -> str:

@@ -5,7 +5,7 @@ const REPEAT = 120; // between the steps of an arrow key that is held down
 export default {
   template: `
     <div :class="['control', 'control-' + layout, 'takes-' + widget, { 'is-default': isDefault && !typing, 'is-changed': changed, 'is-refused': cause }]">
-      <div class="control-body">
+      <div class="control-body" @keydown="retrace">
         <div v-if="caption" class="control-words">
           <label :for="id + '-box'" class="control-caption">
             {{ caption }}
@@ -139,6 +139,14 @@ export default {
     step(by) {
       this.leave();
       this.$emit("step", by);
+    },
+    // With no typing for the browser to undo, its keys undo and redo changes to the scenario.
+    retrace(event) {
+      const key = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
+      if ((key === "z" || key === "y") && !this.typing && event.target.matches("input, textarea")) {
+        event.preventDefault();
+        emitEvent("retrace", key === "y" || event.shiftKey);
+      }
     },
     press(event) {
       const by = { ArrowUp: 1, ArrowDown: -1 }[event.key];

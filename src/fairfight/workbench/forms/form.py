@@ -32,6 +32,7 @@ class Form:
         self._listeners: list[Callable[[], None]] = []
         self._turn = asyncio.Lock()  # each change starts from the fields that the last one left
         self._client = ui.context.client
+        ui.on("retrace", lambda event: self._retrace(forward=bool(event.args)))
         editor.on_change(self.refresh)
         self.refresh()
 
@@ -104,9 +105,11 @@ class Form:
     async def change(self, view: FieldView, work: Callable[[FormField], object]) -> bool:
         """Do something to a view's field, off the event loop. If it is refused, say why."""
         async with self._turn:
-            if view.is_deleted:
+            # The view may have been folded away while this waited for its turn.
+            field = self.root and self.root.find(view.field.keys) if view.is_deleted else view.field
+            if field is None:
                 return False
-            field, known = view.field, self.editor.now.notices
+            view.field, known = field, self.editor.now.notices
 
             def unless_outdated() -> None:
                 now = self.editor.now
@@ -128,6 +131,11 @@ class Form:
                             ui.notify(in_words(notice), multi_line=True)
             self.just_added = ()
             return refusal is None
+
+    async def _retrace(self, *, forward: bool) -> None:
+        async with self._turn:
+            draft = self.editor.draft
+            await self.editor.change_or_tell(draft.redo if forward else draft.undo)
 
     def discard(self, keys: Keys) -> None:
         """Give up a refused value."""

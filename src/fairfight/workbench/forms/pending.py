@@ -1,7 +1,6 @@
 """Values that the scenario refused. They stay in their fields, and are tried again with others."""
 
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 from fairfight.engine.base.errors import FairfightError
@@ -52,12 +51,14 @@ class PendingValues:
         raise refusals[0]
 
     def try_again(self) -> None:
-        """Write each refused value that the scenario now takes."""
+        """Write each refused value that the scenario now takes. Another's cause may have changed."""
         for keys, each in self.refused.items():
-            with suppress(FairfightError):
+            try:
                 if each.changes:
                     self._write(each.changes)
                     self.discard([keys])
+            except FairfightError as error:
+                self.refuse(each.field, each.typed, error, each.changes)
 
     def refuse(
         self, field: FormField, typed: Any, error: FairfightError, changes: Changes | None = None

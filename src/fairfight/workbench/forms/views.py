@@ -38,8 +38,11 @@ class FieldViews(ui.element):
         wanted = {(each.key, each.kind in NESTED and each.kind): each for each in fields}
         old, self._views = self._views, {}
         for before, now in zip(list(old), wanted, strict=False):
-            renamed = before not in wanted and now not in old and len(old) == len(wanted)
-            if renamed and before[1] == now[1] and wanted[now].is_entry:
+            if (
+                now not in old
+                and before[1] == now[1]
+                and _is_renamed(old[before].field, wanted[now])
+            ):
                 old[now] = old.pop(before)
         for gone in old.keys() - wanted.keys():
             old[gone].delete()
@@ -49,6 +52,12 @@ class FieldViews(ui.element):
             if self.default_slot.children[place] is not view:
                 view.move(self, place)
             view.show(field)
+
+
+def _is_renamed(before: FormField, now: FormField) -> bool:
+    if not (now.is_entry and before.parent and now.parent):
+        return False
+    return before.key not in now.parent.children and now.key not in before.parent.children
 
 
 def text_button(words: str, icon: str | None = None) -> ui.button:
