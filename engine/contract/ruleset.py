@@ -50,6 +50,10 @@ class Figure(NamedTuple):
     values: NDArray[np.int64] | NDArray[np.float64]
 
 
+class Eventless:
+    """Marks a built-in ruleset that has no events, scripts or opening steps."""
+
+
 def is_word(shape: Shape) -> bool:
     """Whether a key takes a switch, one of some named options, or a list of them."""
     return bool(shape.options or bool in shape.kinds or (shape.items and shape.items.options))

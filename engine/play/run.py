@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Callable, Mapping
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from numbers import Integral, Real
 from typing import Literal, get_args
 
@@ -15,6 +16,7 @@ from fairfight.engine.parallel.workers import parallel_map
 from fairfight.engine.play.exact.chain import Chain
 from fairfight.engine.play.points import Priced
 from fairfight.engine.play.sample.blocks import BlockPlayer, Blocks, block_size
+from fairfight.engine.play.sample.crowds import CROWD_BLOCK, Crowds
 from fairfight.engine.play.scorer import Scorer
 from fairfight.engine.play.tables.budget import LINKED_STATE, MAX_STATES, SECOND, STEP, Budget
 from fairfight.engine.play.tables.tables import Tables
@@ -67,20 +69,26 @@ def play(
     needed = math.ceil(min(trials, enough)) if method == "sample" else trials
     chain = _chain(scorer, max_rounds, method, needed) if few_states else None
 
-    def advanced(share: float) -> None:
+    def advanced(before: int, size: int, share: float) -> None:
         if progress and not precision:
-            progress(int(share * trials), trials)
+            progress(before + int(share * size), trials)
 
     if chain and method != "sample":
-        return Run("exact", None, None, chain.solve(advanced).in_order())
+        return Run("exact", None, None, chain.solve(partial(advanced, 0, trials)).in_order())
 
     seed = secrets.randbelow(10**9) if seed is None else int(seed)
-    largest = int(trials) if chain else block_size(len(scorer.tables.start))
+    crowds, largest = Crowds(scorer, max_rounds), block_size(len(scorer.tables.start))
+    by_state: Chain | Crowds | None = chain
+    if chain:
+        largest = int(trials)
+    elif few_states and not precision and crowds.pay(trials):
+        by_state, largest = crowds, CROWD_BLOCK
     blocks = Blocks(int(trials), largest, seed, stream, precision is not None, enough)
     numbers = range(len(blocks))
-    if chain:
+    if by_state:
         tallies = (
-            chain.sample(blocks.size(number), blocks.dice(number), advanced) for number in numbers
+            by_state.sample(size, blocks.dice(n), partial(advanced, n * largest, size))
+            for n, size in enumerate(map(blocks.size, numbers))
         )
     else:
         seconds = 0 if precision else largest * len(scorer.tables.start) * _SECONDS_A_PIECE

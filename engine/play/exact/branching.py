@@ -82,7 +82,8 @@ class Branches:
         return Branches(ids, chances, self.row_of, self.picked)
 
 
-def _joined(parts: Sequence[Branches]) -> Branches:
+def joined(parts: Sequence[Branches]) -> Branches:
+    """All these branches, unmerged."""
     filled = [part for part in parts if len(part)] or parts[:1]
     if len(filled) == 1:
         return filled[0]
@@ -167,7 +168,7 @@ class ExactRound:
             return branches
         self._charge(branches, len(branches) // 2)
         played = self._play(step.steps, branches.take(chosen))
-        return _joined([played, branches.take((~holds).nonzero()[0])])
+        return joined([played, branches.take((~holds).nonzero()[0])])
 
     def _in_parts(
         self, branches: Branches, growth: Ids, grow: Callable[[slice], Branches]
@@ -183,11 +184,11 @@ class ExactRound:
         for start, stop in pairwise(edges):
             grown.append(grow(slice(start, stop)).merged())
             if len(grown) == 4:
-                self._limit_states(_joined(grown))
+                self._limit_states(joined(grown))
             if sum(map(len, grown)) * rows > MAX_CELLS:
-                grown = [self._merged(_joined(grown))]
+                grown = [self._merged(joined(grown))]
                 self.tables.budget.require(len(grown[0]) * rows < MAX_CELLS // 2)
-        return grown[0] if len(grown) == 1 else self._merged(_joined(grown))
+        return grown[0] if len(grown) == 1 else self._merged(joined(grown))
 
     def _limit_states(self, branches: Branches) -> None:
         """Give up in mid-round on a battle whose units are already in too many states."""
@@ -229,8 +230,7 @@ class ExactRound:
         places, parents = np.divmod(allowed.ravel().nonzero()[0], len(branches))
         options = np.bincount(parents, minlength=len(branches))
         self._charge(branches, len(parents))
-        self.tables.budget.require(len(parents) * len(branches.ids) < MAX_CELLS)
-        chosen = branches.take(parents, 1 / options[parents] if pick.how == "random" else 1.0)
+        places, chosen = self._chosen(pick, branches, places, parents, options)
         if cursor is not None:
             chosen.ids[cursor] = places + 1
         picked = branches.picked | {pick.picked: len(chosen.ids)}
@@ -239,8 +239,15 @@ class ExactRound:
         parts = [branches.holding(chosen.ids[:-1], chosen.chances)]
         if (passed_over := (options == 0).nonzero()[0]).size:
             parts.append(branches.take(passed_over))
-        branches = _joined(parts)
+        branches = joined(parts)
         return self._merged(branches) if len(among) > 1 else branches
+
+    def _chosen(
+        self, pick: Pick, branches: Branches, places: Ids, parents: Ids, options: Ids
+    ) -> tuple[Ids, Branches]:
+        """The place that is picked in each new branch, from those that `parents` may pick."""
+        self.tables.budget.require(len(parents) * len(branches.ids) < MAX_CELLS)
+        return places, branches.take(parents, 1 / options[parents] if pick.how == "random" else 1.0)
 
 
 class ForgetfulRound(ExactRound):

@@ -12,6 +12,7 @@ import numpy as np
 from fairfight.engine.contract.steps import Step
 from fairfight.engine.play.events import EventHistories
 from fairfight.engine.play.exact.branching import ExactRound, ForgetfulRound, stuck
+from fairfight.engine.play.exact.dealing import deal
 from fairfight.engine.play.exact.prelude import SplitRound
 from fairfight.engine.play.forgotten import NEGLIGIBLE, Forgotten
 from fairfight.engine.play.scorer import FIGHTING, TIMED_OUT, Scorer
@@ -209,22 +210,14 @@ class Chain:
             histories = EventHistories(self.tables, self._events, self._state_of_row)
 
         def split_trials(weights: Weights) -> Weights:
-            # Halve each state's list of outcomes, and split its trials, until one outcome is left.
             rows, openers = np.nonzero(weights)
             counts = weights[rows, openers].astype(np.int64)
             low, high = moves.indptr[rows], moves.indptr[rows + 1]
-            while (high - low > 1).any():
-                middle = (low + high) // 2
-                share = (reach[middle] - reach[low]) / (reach[high] - reach[low])
-                lower = rng.binomial(counts, share)
-                counts = np.concatenate([lower, counts - lower])
-                kept = np.flatnonzero(counts)
-                low, high = np.append(low, middle)[kept], np.append(middle, high)[kept]
-                counts, openers = counts[kept], np.tile(openers, 2)[kept]
+            low, owners, counts = deal(counts, low, high, reach, rng)
             if histories:
                 origins = np.searchsorted(moves.indptr, low, "right") - 1
                 histories.add(origins, moves.indices[low], counts)
-            cells = moves.indices[low].astype(np.int64) * 2 + openers
+            cells = moves.indices[low].astype(np.int64) * 2 + openers[owners]
             return np.bincount(cells, counts, 2 * len(self.fates)).reshape(-1, 2).astype(float)
 
         opened = rng.binomial(trials, self.tables.openers.get(0, 0.0))

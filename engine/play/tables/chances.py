@@ -47,6 +47,10 @@ class Chances:
         self._ceilings.extend(ceilings)
         return range(first, first + len(rows))
 
+    def reach(self) -> Ids:
+        """Rising whole numbers, whose steps within a row are as its outcomes' chances."""
+        return np.concatenate([[0], self._ceilings.array])
+
     def uncertain(self, rows: Ids) -> Mask:
         """Which of these rows can lead to more than one set of states."""
         found, inverse = np.unique(rows, return_inverse=True)

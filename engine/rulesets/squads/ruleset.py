@@ -9,6 +9,7 @@ from fairfight.engine.contract.declarations import Choice, Published, Section, S
 from fairfight.engine.contract.fates import Fate, HasIndividuals, Individual, Severity
 from fairfight.engine.contract.lab import Check
 from fairfight.engine.contract.pieces import Unit
+from fairfight.engine.contract.ruleset import Eventless
 from fairfight.engine.contract.steps import Step
 from fairfight.engine.rulesets.auditing import without_house_rules
 from fairfight.engine.rulesets.bonuses import changeable
@@ -23,7 +24,7 @@ MOST_SHOWN = 8  # attackers, and targets, of a side
 FATES = UNHURT, WOUNDED, KILLED = Fate("unhurt"), Fate("wounded"), Fate("killed", Severity.DEAD)
 
 
-class Squads(BuiltIn, HasIndividuals):
+class Squads(BuiltIn, HasIndividuals, Eventless):
     """Units roll a die a shot, give up dice for a bonus, and join into groups."""
 
     name = "squads"
