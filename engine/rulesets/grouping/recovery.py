@@ -1,8 +1,9 @@
 """After the battle: who comes home, who is taken and who is dead."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -54,15 +55,16 @@ def figures(forces: Forces, units: Sequence[Unit], endings: Endings) -> Iterator
         groups[group.name] = GroupLosses(fallen, fallen - endings.count(forces.destroyed, unit))
     pool = sum((lost.recoverable for lost in groups.values()), np.zeros(len(endings.winner), int))
     shares = forces.rules.recovery, forces.rules.recovery_with_care
-    returning = [_share_of(pool, share) for share in shares]
+    returning = np.array([_share_of(pool, share) for share in shares], float)
+    divisor = np.maximum(pool, 1.0)
 
     # Five rows each: casualties, the saved without and with care, the dead without and with it.
     by_unit: dict[str, Shares] = {}
     by_type: dict[str, Shares] = {}
     for formation in formations:
         if lost := groups.get(formation.name):
-            whole = _of_group(lost, pool, returning)
-            parts = [whole * (members.size / formation.size) for members in formation.types]
+            whole = _of_group(lost, divisor, returning)
+            parts: Iterable[Shares] = (whole * (m.size / formation.size) for m in formation.types)
         else:
             parts = list(_of_individuals(formation, fielded[formation.name], endings))
             whole = np.sum(parts, axis=0)
@@ -71,20 +73,23 @@ def figures(forces: Forces, units: Sequence[Unit], endings: Endings) -> Iterator
             by_type.update(zip(map(formation.label, formation.types), parts, strict=True))
 
     beaten = endings.winner == 1 - side
-    everyone = np.sum(list(by_unit.values()), axis=0)
+    free, taken = (~beaten).astype(float), beaten.astype(float)
+    everyone = reduce(np.add, by_unit.values())
     for name, (casualties, *rest) in [("", everyone), *by_unit.items(), *by_type.items()]:
         yield Figure(side, name, "casualties", casualties)
         for care, saved, dead in zip(("", " with care"), rest[:2], rest[2:], strict=True):
-            yield Figure(side, name, f"recovered{care}", saved * ~beaten)
-            yield Figure(side, name, f"captured{care}", saved * beaten)
+            yield Figure(side, name, f"recovered{care}", saved * free)
+            yield Figure(side, name, f"captured{care}", saved * taken)
             yield Figure(side, name, f"dead{care}", dead)
 
 
-def _of_group(lost: GroupLosses, pool: Counts, returning: list[Counts]) -> Shares:
+def _of_group(lost: GroupLosses, pool: Shares, returning: Shares) -> Shares:
     """A group's part of those who return. It is not rounded, which would favour some group."""
-    part = lost.recoverable / np.maximum(pool, 1)
-    saved = [np.minimum(part * total, lost.recoverable) for total in returning]
-    return np.array([lost.casualties, *saved, *(lost.casualties - each for each in saved)], float)
+    rows, recoverable = np.empty((5, len(pool))), lost.recoverable.astype(float)
+    rows[0] = lost.casualties
+    np.minimum(recoverable / pool * returning, recoverable, out=rows[1:3])
+    np.subtract(rows[0], rows[1:3], out=rows[3:])
+    return rows
 
 
 def _of_individuals(formation: Formation, units: list[Unit], endings: Endings) -> Iterator[Shares]:
