@@ -7,7 +7,7 @@ import numpy as np
 
 from fairfight.engine.contract.fates import Fate, HasIndividuals, Individual, Severity
 from fairfight.engine.play.forgotten import Forgotten
-from fairfight.engine.play.tables.arrays import Ids, Weights
+from fairfight.engine.play.tables.arrays import Ids, Weights, weighted_sum
 from fairfight.engine.play.tables.grid import Grid
 from fairfight.engine.play.tables.tables import Tables
 from fairfight.engine.play.tally import Force, Tally
@@ -108,7 +108,7 @@ class Individuals:
             for severity, shares in zip(GRAVE, befallen[side * len(GRAVE) :], strict=False):
                 if followed and severity <= max(most, Severity.DOWN):
                     for happens, part in (True, shares), (False, _rest(shares)):
-                        tally.befallen[side, int(severity), happens] += float(weights @ part)
+                        tally.befallen[side, int(severity), happens] += weighted_sum(part, weights)
 
 
 def _tally_fates(

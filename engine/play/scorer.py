@@ -9,12 +9,13 @@ import numpy as np
 from fairfight.engine.contract.pieces import Unit
 from fairfight.engine.contract.ruleset import Ruleset
 from fairfight.engine.contract.scripts import VERDICT
+from fairfight.engine.play.force_totals import ForceTotals
 from fairfight.engine.play.forgotten import Forgotten
 from fairfight.engine.play.individuals import Individuals
 from fairfight.engine.play.points import Points, Priced
 from fairfight.engine.play.strengths import Strengths
 from fairfight.engine.play.survival import Survival
-from fairfight.engine.play.tables.arrays import Ids, Weights, distinct, totals
+from fairfight.engine.play.tables.arrays import Ids, Weights, distinct, totals, weighted_sum
 from fairfight.engine.play.tables.calling import blaming
 from fairfight.engine.play.tables.grid import Grid
 from fairfight.engine.play.tables.states import Space, standing
@@ -34,7 +35,6 @@ FIGHTING = -1
 # A battle's fate is one number: an outcome, or UNDECIDED plus the number of its cause.
 TIMED_OUT = UNDECIDED
 _ENDINGS_AT_ONCE = 1 << 13
-_BY_WHO_STANDS = np.array([MUTUAL, 0, 1, FIGHTING])
 
 
 class Scorer:
@@ -53,6 +53,7 @@ class Scorer:
         self._causes.id(OUT_OF_ROUNDS)
         self._draws = Grid([tables.states], self._drawn)
         self.strengths = Strengths(tables)
+        self.strength_totals = ForceTotals(self.strengths, tables.battle.strength)
         self.survival = Survival(self.strengths)
         self.individuals = Individuals(tables, individuals)
         self.points = Points(tables, priced or {})
@@ -66,7 +67,8 @@ class Scorer:
     def fates(self, ids: Ids) -> Ids:
         """Each battle's fate at the end of a round, or FIGHTING."""
         first, second = self.tables.sides_standing(ids)
-        fates = _BY_WHO_STANDS.take(first + 2 * second.view(np.uint8))
+        # MUTUAL if neither stands, else the one that does, or FIGHTING if both do.
+        fates: Ids = (MUTUAL - 2 * first.view(np.int8) - second).astype(np.int32)
         may_draw = type(self.tables.battle).draw is not Ruleset.draw
         if may_draw and self._draws(np.arange(len(self.tables.states))).any():
             draws = self._draws(ids[: len(self.tables.units)])
@@ -117,7 +119,7 @@ class Scorer:
 
         `forgotten` is what a chain left out of these battles, and their numbers in that chain.
         """
-        tables, winners = self.tables, np.minimum(fates, UNDECIDED)
+        tables, winners = self.tables, np.minimum(fates, UNDECIDED, dtype=np.int64)
         self.survival.tally(tally, ids, winners, weights)
         self.individuals.tally(tally, ids, winners, weights, forgotten)
         self.points.tally(tally, ids, weights)
@@ -125,10 +127,7 @@ class Scorer:
             return
         for side, rows in enumerate(tables.sides):
             keys = [forgotten[1]] if forgotten else [ids[rows], winners]
-            examples, inverse = distinct(np.vstack(keys, dtype=ids.dtype))
-            # In the battles' own order: the states' numbers differ from worker to worker.
-            order = np.argsort(examples)
-            examples, shares = examples[order], np.bincount(inverse, weights)[order].astype(float)
+            examples, shares = merged(np.vstack(keys, dtype=ids.dtype), weights)
             for start in range(0, len(examples), _ENDINGS_AT_ONCE):
                 part = slice(start, start + _ENDINGS_AT_ONCE)
                 some = examples[part]
@@ -140,16 +139,25 @@ class Scorer:
         battle, units = self.tables.battle, self.tables.units[self.tables.sides[side]]
         with blaming(battle.aftermath):
             for _, unit, name, counts in battle.aftermath(units, endings):
-                values = counts.astype(float)
-                weighted = values * shares
-                tally.figures[Force(side, unit), name, 1] += float(weighted.sum())
-                tally.figures[Force(side, unit), name, 2] += float((weighted * values).sum())
+                values = np.asarray(counts, float)
+                tally.figures[Force(side, unit), name, 1] += weighted_sum(values, shares)
+                tally.figures[Force(side, unit), name, 2] += weighted_sum(values * values, shares)
 
     def tally_events(self, tally: Tally, kinds: Ids, weights: Weights) -> None:
         """Add events, given by their numbers in the tables."""
         for kind, weight in zip(kinds.tolist(), weights.tolist(), strict=True):
             for event in self.tables.events.values[kind] if weight else ():
                 tally.events[event] += weight
+
+
+def merged(ids: Ids, weights: Weights | None = None) -> tuple[Ids, Weights]:
+    """One example of each distinct column, and the weight of all like it.
+
+    They come in the columns' own order, since the states' numbers differ from worker to worker.
+    """
+    examples, inverse = distinct(ids)
+    in_place = np.sort(examples)
+    return in_place, np.bincount(inverse, weights).take(inverse.take(in_place)).astype(float)
 
 
 @dataclass

@@ -7,6 +7,7 @@ import numpy as np
 
 from fairfight.engine.contract.pieces import Unit
 from fairfight.engine.contract.scripts import VERDICT
+from fairfight.engine.play.force_totals import ForceTotals, Totals
 from fairfight.engine.play.strengths import Strengths
 from fairfight.engine.play.tables.arrays import Ids, Mask, Weights, totals
 from fairfight.engine.play.tables.calling import blaming
@@ -17,7 +18,6 @@ from fairfight.engine.play.tally import MUTUAL, UNDECIDED, WAYS, Count, Force, T
 _WIPED_OUT, _BEATEN, _FLED, _OBJECTIVE = map(
     WAYS.index, ("wiped_out", "beaten", "fled", "objective")
 )
-_HAS_STRENGTH = 1 << 32  # more than any number of units
 
 
 class Survival:
@@ -27,6 +27,9 @@ class Survival:
         with blaming(self.tables.battle.withdrawal):
             can_leave = bool(self.tables.battle.withdrawal())
         self._detailed = can_leave or self.tables.scripts.has_variables
+        self._has_strength = len(self.tables.units) + 1  # a mark above any sum of the others
+        self._marks = ForceTotals(strengths, self._mark)
+        self._fled = ForceTotals(strengths, self._strength_fled)
 
     def _have_left(self, states: list[Any]) -> list[int]:
         battle = self.tables.battle
@@ -40,12 +43,16 @@ class Survival:
         """1 for a unit that survives with no strength, and 0 for one that does not survive."""
         battle = self.tables.battle
         if battle.strength(unit, state):
-            return _HAS_STRENGTH
+            return self._has_strength
         return int(battle.standing(state) or battle.has_left(state))
 
     def fled(self, ids: Ids) -> dict[Force, Ids]:
         """The strength of each force that has left the fight, in each battle."""
-        return self.strengths.each(ids, lambda u, s: self.strengths.of(u, s) * self._has_left(s))
+        return self.strengths.each(ids, partial(self.tables.count, self._strength_fled))
+
+    def _strength_fled(self, unit: Unit, state: Any) -> int:
+        battle = self.tables.battle
+        return battle.strength(unit, state) if self._have_left([state])[0] else 0
 
     def _as_losers(self, ids: Ids) -> list[Ids]:
         """For each side, the place in WAYS of how it is out of each battle, if it is out."""
@@ -85,12 +92,12 @@ class Survival:
         if not self._detailed:
             return
         self._tally_wiped_out(tally, "wiped_out", ids, weights)
-        for force, strengths in self.fled(ids).items():
-            self._add(tally, force, "fled", strengths, weights)
+        for force, counted in self._fled(ids, weights):
+            self._add(tally, force, "fled", counted)
         for side, rows in enumerate(self.tables.sides):
             lost = ((outcomes == 1 - side) | (outcomes == MUTUAL)) & (ways == _FLED)
             fled = lost & self._has_left(ids[rows]).any(axis=0)
-            self._add(tally, Force(side), "lost_by_flight", fled.astype(np.int64), weights)
+            self._add(tally, Force(side), "lost_by_flight", totals(fled.astype(np.int64), weights))
 
     def tally_round(
         self, tally: Tally, number: int, final: bool, ids: Ids, weights: Weights | None = None
@@ -103,16 +110,13 @@ class Survival:
         self, tally: Tally, name: Count, ids: Ids, weights: Weights | None
     ) -> None:
         """Among the battles in which a force has no strength, count those in which none survive."""
-        marks = partial(self.tables.count, self._mark)
-        for force, total in self.strengths.each(ids, marks).items():
-            for wiped_out, held in (0, (total > 0) & (total < _HAS_STRENGTH)), (1, total == 0):
-                if weight := np.count_nonzero(held) if weights is None else weights @ held:
+        for force, (marks, sums) in self._marks(ids, weights):
+            for wiped_out, held in (0, (marks > 0) & (marks < self._has_strength)), (1, marks == 0):
+                if weight := sums[held].sum():
                     tally.counts[force, name, wiped_out] += float(weight)
 
-    def _add(
-        self, tally: Tally, force: Force, name: Count, values: Ids, weights: Weights | None
-    ) -> None:
-        found, sums = self.strengths.coarse(*totals(values, weights))
+    def _add(self, tally: Tally, force: Force, name: Count, counted: Totals) -> None:
+        found, sums = self.strengths.coarse(*counted)
         for value, weight in zip(found.tolist(), sums.tolist(), strict=True):
             if weight:
                 tally.counts[force, name, value] += weight

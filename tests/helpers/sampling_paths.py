@@ -1,4 +1,6 @@
-"""The engine's two sampling paths, each forced."""
+"""The engine's two sampling paths, each forced, and a check of what they give."""
+
+from math import sqrt
 
 import numpy as np
 
@@ -6,6 +8,8 @@ from fairfight.engine.play.exact.chain import Chain
 from fairfight.engine.play.sample.sampler import Sampler
 from fairfight.engine.play.scorer import Scorer
 from fairfight.engine.play.tables.tables import Tables
+
+SIGMAS = 4.5
 
 
 def step_by_step(battle, max_rounds, trials, seed=1):
@@ -16,3 +20,11 @@ def whole_rounds(battle, max_rounds, trials, seed=1):
     chain = Chain(Scorer(Tables(battle)), max_rounds)
     chain.link()
     return chain.sample(trials, np.random.default_rng(seed))
+
+
+def assert_shares(found, exact, trials):
+    assert sum(found.values()) == trials
+    for key in {*found, *exact}:
+        chance = min(exact.get(key, 0), 1)
+        allowed = SIGMAS * sqrt(chance * (1 - chance) / trials) + 2 / trials * (chance > 0)
+        assert abs(found.get(key, 0) / trials - chance) <= allowed + 1e-12, key

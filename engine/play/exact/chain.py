@@ -15,6 +15,7 @@ from fairfight.engine.play.exact.branching import ExactRound, ForgetfulRound, st
 from fairfight.engine.play.exact.dealing import deal
 from fairfight.engine.play.exact.prelude import SplitRound
 from fairfight.engine.play.forgotten import NEGLIGIBLE, Forgotten
+from fairfight.engine.play.listed import ListedBattles
 from fairfight.engine.play.scorer import FIGHTING, TIMED_OUT, Scorer
 from fairfight.engine.play.scripts.formulas import in_round
 from fairfight.engine.play.tables.arrays import (
@@ -26,7 +27,7 @@ from fairfight.engine.play.tables.arrays import (
     matrix,
 )
 from fairfight.engine.play.tables.budget import CELL, MAX_CELLS, STATE
-from fairfight.engine.play.tally import TRACE, Force, Tally
+from fairfight.engine.play.tally import TRACE, Tally
 
 Advanced = Callable[[float], None]  # told the share of max_rounds played, in a long battle
 
@@ -138,30 +139,13 @@ class Chain:
         self.tables.budget.require(count * width <= MAX_CELLS)
         self.tables.budget.spend(self._moves.nnz * width * min(self.max_rounds, _USUAL_ROUNDS))
         if self.scorer.detail:
-            self._index_strengths()
+            self._listed = ListedBattles(self.scorer, self.ids)
             moves_made = self.max_rounds + len(self.tables.opening)
             self._forgotten.follow(self._moves, self.fates == FIGHTING, moves_made)
 
-    def _index_strengths(self) -> None:
-        """Build the matrix that turns the weight of each state into that of each strength."""
-        self._strengths: list[tuple[Force, int]] = []
-        count, entries = len(self.fates), []
-        for force, values in self.scorer.strengths.each(self.ids).items():
-            found, inverse = np.unique(values, return_inverse=True)
-            entries.append((inverse + len(self._strengths), np.arange(count), np.ones(count)))
-            self._strengths += [(force, strength) for strength in found.tolist()]
-        self._by_strength = matrix(entries, (len(self._strengths), count))
-
     def _tally_strengths(self, tally: Tally, number: int, final: bool, weights: Weights) -> None:
-        if not self.scorer.detail:
-            return
-        self.scorer.survival.tally_round(tally, number, final, self.ids, weights)
-        self.scorer.individuals.tally_round(tally, number, final, self.ids, weights)
-        sums = np.asarray(self._by_strength @ weights)
-        found = np.flatnonzero(sums)
-        for place, weight in zip(found.tolist(), sums[found].tolist(), strict=True):
-            force, strength = self._strengths[place]
-            tally.strengths[force][number, strength, final] = weight
+        if self.scorer.detail:
+            self._listed.tally(tally, number, final, weights)
 
     def _follow(self, sources: Ids) -> tuple[list[Entries], list[Entries]]:
         moves, events = self._opening

@@ -45,6 +45,11 @@ def in_order(keys: Ids) -> list[int]:
     return sorted(set(keys.tolist())) if keys.size < _FEW else totals(keys)[0].tolist()
 
 
+def weighted_sum(values: Weights, weights: Weights) -> float:
+    """As `values @ weights`, which may start threads that cost more than they save."""
+    return float(np.einsum("i,i->", values, weights))
+
+
 def distinct(ids: NDArray[Any]) -> tuple[Ids, Ids]:
     """One example of each distinct column of `ids`, and which of those each column equals.
 

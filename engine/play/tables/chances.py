@@ -63,33 +63,47 @@ class Chances:
 
     def draw(self, rows: Ids, rng: np.random.Generator) -> Ids:
         """One outcome from each of the rows."""
-        return self.draw_from(rows, random_bytes(rng, len(rows)), rng)[0]
+        return self.draw_from(rows, random_bytes(rng, len(rows)), rng)
 
-    def draw_from(self, rows: Ids, drawn: Ids, rng: np.random.Generator) -> tuple[Ids, Ids]:
-        """The outcomes, given each draw's first byte, and the places where that was not enough."""
+    def draw_from(self, rows: Ids, drawn: Ids, rng: np.random.Generator) -> Ids:
+        """The same, given each draw's first byte."""
         if len(self.chance.array) == len(self.starts.array):  # every row has one outcome
-            return rows, np.empty(0, np.int64)
+            return rows
         cells = rows << _COARSE
         cells += drawn
-        known = len(self.starts.array) << _COARSE
-        if known <= _MAX_GUIDED_ROWS << _COARSE:
-            if len(self._guide.array) < known:
-                self._guide.extend(self._settle(np.arange(len(self._guide.array), known)))
-            outcomes = self._guide.array.take(cells, mode="wrap")
-        else:
-            outcomes = self._settle(cells.astype(np.int64))
-        unsettled = np.flatnonzero(outcomes < 0)
+        outcomes = self._guided(cells)
+        unsettled = (outcomes < 0).nonzero()[0]
         if unsettled.size:
-            fine = random_bytes(rng, 4 * unsettled.size).view("<u4")
-            draws = (cells.take(unsettled).astype(np.int64) << _FINE) + fine
-            outcomes[unsettled] = self._ceilings.array.searchsorted(draws, "right")
-        return outcomes, unsettled
+            draws = cells.take(unsettled).astype(np.int64) << _FINE
+            draws += random_bytes(rng, 4 * unsettled.size).view("<u4")
+            outcomes[unsettled] = self._reached(~outcomes.take(unsettled), draws)
+        return outcomes
+
+    def by_first_byte(self, rows: Ids) -> Ids:
+        """For each row and first byte, the outcome, or below 0 where more bits are needed."""
+        return self._guided((rows[:, np.newaxis] << _COARSE) + np.arange(BYTE))
+
+    def _guided(self, cells: Ids) -> Ids:
+        known = len(self.starts.array) << _COARSE
+        if known > _MAX_GUIDED_ROWS << _COARSE:
+            return self._settle(cells.astype(np.int64))
+        if len(self._guide.array) < known:
+            self._guide.extend(self._settle(np.arange(len(self._guide.array), known)))
+        return self._guide.array.take(cells, mode="wrap")
 
     def _settle(self, cells: Ids) -> Ids:
-        """The outcome that a row and first byte lead to, or -1 where more bits are needed."""
+        """The outcome that a row and first byte lead to; if there are several, ~ the first."""
         ceilings = self._ceilings.array
         outcomes = ceilings.searchsorted(cells << _FINE, "right")
-        return np.where(ceilings[outcomes] >= (cells + 1) << _FINE, outcomes, -1)
+        return np.where(ceilings[outcomes] >= (cells + 1) << _FINE, outcomes, ~outcomes)
+
+    def _reached(self, firsts: Ids, draws: Ids) -> Ids:
+        """The outcomes of whole draws. A search is slow, and most are the first or the next."""
+        ceilings = self._ceilings.array
+        outcomes: Ids = firsts + (ceilings.take(firsts) <= draws)
+        further = (ceilings.take(outcomes) <= draws).nonzero()[0]
+        outcomes[further] = ceilings.searchsorted(draws.take(further), "right")
+        return outcomes
 
 
 def random_bytes(rng: np.random.Generator, count: int) -> NDArray[Any]:

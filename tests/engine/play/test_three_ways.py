@@ -6,7 +6,7 @@ from math import sqrt
 
 import pytest
 from helpers.brawl import HIT, Brawl, Brawler, ScarredBrawl, brute_force, weakest
-from helpers.sampling_paths import step_by_step, whole_rounds
+from helpers.sampling_paths import SIGMAS, assert_shares, step_by_step, whole_rounds
 
 from fairfight.engine.play.replay import stories
 from fairfight.engine.play.run import play
@@ -14,7 +14,6 @@ from fairfight.engine.play.tally import OUT_OF_ROUNDS, UNDECIDED, Force
 
 ROUNDS = 9
 TRIALS = 60_000
-SIGMAS = 4.5
 # Only the second brawler of each side can hurt the other side's guarded one.
 RED = [Brawler(1), Brawler(2, punch=2), Brawler(1, guard=1), Brawler(1)]
 BLUE = [Brawler(2, guard=1), Brawler(1, punch=2), Brawler(2)]
@@ -24,21 +23,13 @@ BLUE = [Brawler(2, guard=1), Brawler(1, punch=2), Brawler(2)]
     scope="module",
     params=[
         *((how, alternate) for how in ("first", "random", weakest) for alternate in (False, True)),
-        ("first", False, False),  # with no marker, turns are played as focus fire
+        ("first", False, False),  # with no marker
     ],
     ids=lambda param: "-".join(getattr(each, "__name__", str(each)) for each in param),
 )
 def solved(request):
     brawl = Brawl(RED, BLUE, *request.param)
     return brawl, play(brawl, max_rounds=ROUNDS, method="exact").tally
-
-
-def assert_shares(found, exact, trials):
-    assert sum(found.values()) == trials
-    for key in {*found, *exact}:
-        chance = min(exact.get(key, 0), 1)
-        allowed = SIGMAS * sqrt(chance * (1 - chance) / trials) + 2 / trials * (chance > 0)
-        assert abs(found.get(key, 0) / trials - chance) <= allowed + 1e-12, key
 
 
 @pytest.mark.slow
