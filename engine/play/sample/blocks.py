@@ -3,6 +3,7 @@
 import math
 import threading
 import uuid
+from functools import partial
 from typing import Any
 
 import cloudpickle
@@ -69,7 +70,12 @@ class BlockPlayer:
         self._max_rounds, self._blocks = max_rounds, blocks
         self._name, self._battle = uuid.uuid4(), b""
         self._thread = threading.get_ident()
-        self._detail, self._individuals = scorer.detail, scorer.individuals.wanted
+        self._scorer = partial(
+            Scorer,
+            detail=scorer.detail,
+            individuals=scorer.individuals.wanted,
+            priced=scorer.points.priced,
+        )
 
     def _pickled(self) -> bytes:
         if self._sampler and not self._battle:
@@ -85,8 +91,7 @@ class BlockPlayer:
         if sampler is None or self._thread != threading.get_ident():
             if getattr(_kept, "name", None) != self._name:
                 tables = Tables(cloudpickle.loads(self._pickled()))
-                scorer = Scorer(tables, detail=self._detail, individuals=self._individuals)
-                _kept.sampler = Sampler(scorer, self._max_rounds)
+                _kept.sampler = Sampler(self._scorer(tables), self._max_rounds)
                 _kept.name = self._name
             sampler = _kept.sampler
         return sampler.play(self._blocks.size(number), self._blocks.dice(number))

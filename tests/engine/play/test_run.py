@@ -10,6 +10,7 @@ from helpers.brawl import Brawl, Brawler
 from fairfight import InputError, RulesetError, TooManyStates
 from fairfight.engine.parallel import workers
 from fairfight.engine.play import run
+from fairfight.engine.play.points import Priced
 from fairfight.engine.play.replay import replay
 from fairfight.engine.play.run import play
 from fairfight.engine.play.sample import blocks
@@ -54,9 +55,15 @@ def test_workers_give_the_same_tally(monkeypatch, backend):
     monkeypatch.setattr(run, "block_size", lambda pieces: 1000)
     monkeypatch.setattr(workers, "_WORTH_STARTING", -math.inf)
     monkeypatch.setattr(workers, "_WORTH_REUSING", -math.inf)
-    alone = play(MELEE, max_rounds=50, trials=5500, seed=3, jobs=1)
+    options = {
+        "max_rounds": 50,
+        "trials": 5500,
+        "seed": 3,
+        "priced": {Force(0, "u0"): Priced(5, 1)},
+    }
+    alone = play(MELEE, jobs=1, **options)
     with joblib.parallel_config(backend=backend):
-        shared = play(MELEE, max_rounds=50, trials=5500, seed=3, jobs=2)
+        shared = play(MELEE, jobs=2, **options)
     assert shared == alone
     assert list(shared.tally.endings) == list(alone.tally.endings)
 
