@@ -7,13 +7,15 @@ changes nothing. Units are known by their place: the first side's as listed, the
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from numpy.typing import NDArray
 
 from fairfight.engine.contract.declarations import Threshold
 from fairfight.engine.contract.pieces import Event, Marker
 from fairfight.engine.dice.pools import Distribution
+
+T = TypeVar("T")
 
 LARGEST = 1_000_000_000
 """No stat or name is further from 0 than this."""
@@ -41,7 +43,9 @@ NOBODY = 3
 
 @dataclass(frozen=True, eq=False)
 class Part:
-    """A formula or an instruction."""
+    """A formula or an instruction. Whoever works a formula out may keep its `routine` on it."""
+
+    __slots__ = ("routine",)
 
 
 @dataclass(frozen=True, eq=False)
@@ -273,6 +277,14 @@ class Script:
         self.body, self.longest = body, longest
         stores = (part for part in parts_of(body) if isinstance(part, Read | Store))
         self.variables = tuple(dict.fromkeys(part.variable for part in stores))
+        self._derived: dict[object, Any] = {}
+
+    def derived(self, make: Callable[["Script"], T]) -> T:
+        """`make(self)`, which is worked out once and lasts as long as the script."""
+        if make not in self._derived:
+            self._derived[make] = make(self)
+        made: T = self._derived[make]
+        return made
 
 
 class Opening(NamedTuple):
@@ -284,9 +296,13 @@ class Opening(NamedTuple):
 
 def inner_parts(part: object) -> list[Part]:
     """The formulas and instructions directly inside one, or inside a tuple of them."""
-    fields = vars(part).values() if isinstance(part, Part) else [part]
-    flat = (each for field in fields for each in (field if type(field) is tuple else [field]))
-    return [each for each in flat if isinstance(each, Part)]
+    found = []
+    for field in vars(part).values() if isinstance(part, Part) else [part]:
+        if isinstance(field, Part):
+            found.append(field)
+        elif type(field) is tuple:
+            found += [each for each in field if isinstance(each, Part)]
+    return found
 
 
 def parts_of(part: object) -> Iterator[Part]:

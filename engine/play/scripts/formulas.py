@@ -33,7 +33,16 @@ from fairfight.engine.play.scripts.operations import (
     worked_out,
 )
 from fairfight.engine.play.tables.arrays import Value, varies
-from fairfight.engine.play.tables.widths import INTEGERS, extremes, looked_up, width_for
+from fairfight.engine.play.tables.widths import (
+    INTEGERS,
+    extremes,
+    looked_up,
+    padded,
+    width_for,
+    width_of,
+)
+
+_SWITCH, _BYTE, _ONE = np.dtype(np.bool_), INTEGERS[1], np.array(1, np.int8)
 
 
 class Mishap(Exception):
@@ -70,23 +79,21 @@ class Calculator:
     """Formulas in some battles. With `name` for some `places`, results have a row for each place.
 
     Both sides of `and`, `or` and `if` are worked out in every battle, which is quicker than
-    dividing the battles. So it keeps the tests that say in which of them a fault would count.
+    dividing the battles. So `needed` holds the tests that say in which of them a fault would count.
     """
+
+    __slots__ = ("battles", "name", "needed", "places")
 
     def __init__(self, battles: Numbers, name: Local | None = None, places: Value = None) -> None:
         self.battles, self.name, self.places = battles, name, places
-        self._needed: list[tuple[Value, bool]] = []
+        self.needed: tuple[tuple[Value, bool], ...] = ()
 
     def __call__(self, formula: Formula) -> Value:
-        rule = _RULES.get(type(formula))
-        return rule(self, formula) if rule else formula
+        return formula if isinstance(formula, int) else _routine(formula)(self)
 
-    def where(self, test: Value, formula: Formula, holds: bool = True) -> Value:
-        """A formula whose result matters only where a test holds, or only where it does not."""
-        self._needed.append((test, holds))
-        value = self(formula)
-        self._needed.pop()
-        return value
+    def where(self, test: Value, formula: Formula) -> Value:
+        """A formula whose result matters only where a test holds."""
+        return _where(self, test, True, _routine(formula))
 
     def mishap(self, fault: Fault, value: object, at: Value) -> Mishap:
         """The mistake in the first battle where `at` holds."""
@@ -94,80 +101,158 @@ class Calculator:
         first = at.argmax()
         return Mishap(fault, plain(value.flat[first]), int(unit.flat[first]))
 
-    def _local(self, local: Local) -> Value:
-        if local is not self.name:
-            return self.battles.local(local)
-        places = self.places
-        return column(places.start, places.stop) if type(places) is slice else places
 
-    def _index(self, index: Formula) -> Value:
-        return self.places if index is self.name else self(index)
+Routine = Callable[[Calculator], Value]
+"""Works out one formula. Whatever is the same each time was settled when it was made."""
 
-    def _read(self, read: Read) -> Value:
-        return self.battles.read(read.variable, self._index(read.index))
 
-    def _standing(self, unit: Standing) -> Value:
-        states = self.battles.read(None, self._index(unit.unit))
-        return (states.astype(np.int8) & 1).view(np.bool_) if varies(states) else states & 1 != 0
+def _routine(formula: Formula) -> Routine:
+    if isinstance(formula, int):
+        return lambda _: formula
+    routine: Routine | None = getattr(formula, "routine", None)
+    if routine is None:
+        object.__setattr__(formula, "routine", routine := _made(formula))
+    return routine
 
-    def _look(self, look: Look) -> Value:
-        return self.battles.look(look.rule, self._index(look.unit))
 
-    def _fixed(self, fixed: Fixed) -> Value:
-        if varies(index := self(fixed.index)):
-            return looked_up(fixed.values, index)
-        return fixed.values.take(index, mode="clip").item()
+def _made(formula: Formula) -> Routine:
+    match formula:
+        case Local():
+            return _local(formula)
+        case Read(variable, index):
+            return _read(variable, index)
+        case Standing(unit):
+            return _standing(_read(None, unit))
+        case Look(rule, unit):
+            place = _routine(unit)
+            return lambda c: c.battles.look(rule, c.places if unit is c.name else place(c))
+        case Fixed(values, index):
+            return _fixed(padded(values), _routine(index))
+        case Within(value, low, high, fault, zero):
+            return _within(_routine(value), low, high, fault, zero)
+        case Operation(name, operands, reach):
+            return _operation(name, operands, reach)
+    assert isinstance(formula, Solving)
+    return lambda c: c.battles.solving
 
-    def _within(self, within: Within) -> Value:
-        value, low, high = self(within.value), within.low, within.high
+
+def _local(local: Local) -> Routine:
+    def routine(c: Calculator) -> Value:
+        if local is not c.name:
+            return c.battles.local(local)
+        return column(c.places.start, c.places.stop) if type(c.places) is slice else c.places
+
+    return routine
+
+
+def _read(variable: Variable | None, index: Formula) -> Routine:
+    place = _routine(index)
+    return lambda c: c.battles.read(variable, c.places if index is c.name else place(c))
+
+
+def _standing(states: Routine) -> Routine:
+    def routine(c: Calculator) -> Value:
+        found = states(c)
+        return (found.astype(_BYTE) & _ONE).view(_SWITCH) if varies(found) else found & 1 != 0
+
+    return routine
+
+
+def _fixed(values: Value, index: Routine) -> Routine:
+    def routine(c: Calculator) -> Value:
+        if type(place := index(c)) is np.ndarray:
+            return looked_up(values, place)
+        return values.item(place if 0 <= place < len(values) else 0)
+
+    return routine
+
+
+def _within(inner: Routine, low: int, high: int, fault: Fault, zero: bool) -> Routine:
+    only_wide_can_fail = zero and width_for(min(max(-low, 0), high)) > 2
+
+    def routine(c: Calculator) -> Value:
+        value = inner(c)
+        if only_wide_can_fail and width_of(value) <= 2:
+            return value
         least, most = extremes(value)
-        if low <= least and most <= high and (within.zero or np.all(value)):
+        if low <= least and most <= high and (zero or np.all(value)):
             narrow = INTEGERS[width_for(max(-least, most))]
             return value.astype(narrow, copy=False) if varies(value) else value
-        wrong = (value < low) | (value > high) | (False if within.zero else value == 0)
-        needed = (test == holds for test, holds in self._needed)
+        wrong = (value < low) | (value > high) | (False if zero else value == 0)
+        needed = (test == holds for test, holds in c.needed)
         if np.any(counted := reduce(np.logical_and, needed, wrong)):
-            raise self.mishap(within.fault, value, counted)
+            raise c.mishap(fault, value, counted)
         return plain(np.where(wrong, np.int32(high), value))
 
-    def _operation(self, operation: Operation) -> Value:
-        name, operands = operation.name, operation.operands
-        if compare := COMPARISONS.get(name):
-            return plain(compare(self(operands[0]), self(operands[1])))
-        if name in ("and", "or", "if"):
-            return self._choice(name, *operands)
-        values = [self(operand) for operand in operands]
-        if name in ARITHMETIC:
-            return worked_out(name, values, operation.reach)
-        if name == "not":
-            return plain(np.logical_not(*values))
-        if name == "row":
-            return plain(np.searchsorted(values[1:], values[0], "right"))
-        if name == "append":
-            return appended(values[0], values[1], len(self.battles))
-        faces = values[0] if varies(values[0]) else as_list(values[0], 1, len(self.battles))
-        return ON_FACES[name](faces, *values[1:])
-
-    def _choice(self, name: str, first: Formula, second: Formula, third: Formula = 0) -> Value:
-        test = self(first)
-        if not varies(test):
-            if name == "if":
-                return self(second if test else third)
-            return self(second) if bool(test) == (name == "and") else test
-        if name == "and":
-            return test & self.where(test, second)
-        if name == "or":
-            return test | self.where(test, second, False)
-        return selected(test, self.where(test, second), self.where(test, third, False))
+    return routine
 
 
-_RULES: dict[type, Callable[[Calculator, Any], Value]] = {
-    Local: Calculator._local,
-    Read: Calculator._read,
-    Standing: Calculator._standing,
-    Look: Calculator._look,
-    Solving: lambda calculator, _: calculator.battles.solving,
-    Fixed: Calculator._fixed,
-    Within: Calculator._within,
-    Operation: Calculator._operation,
-}
+def _operation(name: str, operands: tuple[Formula, ...], reach: int) -> Routine:
+    routines = list(map(_routine, operands))
+    first, last = routines[0], routines[-1]
+    if name in COMPARISONS:
+        return _comparison(COMPARISONS[name], first, operands[1])
+    if name in ARITHMETIC and len(operands) == 2:
+        return lambda c: worked_out(name, reach, first(c), last(c))
+    if name in ARITHMETIC:
+        return lambda c: worked_out(name, reach, first(c))
+    if name in ("and", "or"):
+        return _logic(name == "and", first, last)
+    if name == "if":
+        return _conditional(*routines)
+    if name == "not":
+        return lambda c: ~test if varies(test := first(c)) else not test
+    if name == "row":
+        return lambda c: plain(np.searchsorted([r(c) for r in routines[1:]], first(c), "right"))
+    if name == "append":
+        return lambda c: appended(first(c), last(c), len(c.battles))
+
+    def on_faces(c: Calculator) -> Value:
+        faces, *others = (each(c) for each in routines)
+        return ON_FACES[name](
+            faces if varies(faces) else as_list(faces, 1, len(c.battles)), *others
+        )
+
+    return on_faces
+
+
+def _comparison(compare: np.ufunc, left: Routine, right: Formula) -> Routine:
+    if not isinstance(right, int):
+        other = _routine(right)
+        return lambda c: plain(compare(left(c), other(c)))
+    # numpy takes twice as long over a few battles if it has to convert the number.
+    typed = {w: np.array(right, INTEGERS[max(w, width_of(right))]) for w in INTEGERS}
+
+    def routine(c: Calculator) -> Value:
+        if type(value := left(c)) is np.ndarray:
+            return compare(value, typed[value.itemsize])
+        return compare(value, right).item()
+
+    return routine
+
+
+def _where(c: Calculator, test: Value, holds: bool, routine: Routine) -> Value:
+    outer = c.needed
+    c.needed = (*outer, (test, holds))
+    value = routine(c)
+    c.needed = outer
+    return value
+
+
+def _logic(is_and: bool, first: Routine, second: Routine) -> Routine:
+    def routine(c: Calculator) -> Value:
+        if type(test := first(c)) is not np.ndarray:
+            return second(c) if bool(test) == is_and else test
+        other = _where(c, test, is_and, second)
+        return test & other if is_and else test | other
+
+    return routine
+
+
+def _conditional(condition: Routine, then: Routine, otherwise: Routine) -> Routine:
+    def routine(c: Calculator) -> Value:
+        if not varies(test := condition(c)):
+            return then(c) if test else otherwise(c)
+        return selected(test, _where(c, test, True, then), _where(c, test, False, otherwise))
+
+    return routine

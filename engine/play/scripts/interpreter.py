@@ -154,7 +154,7 @@ class Interpreter(Generic[B]):
     def _repeat(self, step: Repeat, battles: B) -> B:
         value = Calculator(battles)
         first, last = value(step.counter), value(step.last)
-        fewest, most = extremes(worked_out("-", [last, first], 2 * LARGEST + 1))
+        fewest, most = extremes(worked_out("-", 2 * LARGEST + 1, last, first))
         turns = most + 1
         if turns > MAX_TURNS or turns * self._turns >= MAX_SCRIPT_STEPS:
             raise value.mishap(step.fault, turns, np.greater(last, first))
@@ -169,8 +169,7 @@ class Interpreter(Generic[B]):
         return battles
 
     def _all_at_once(self, step: AllAtOnce, battles: B) -> B:
-        places, owners = members.listed(step.members, battles)
-        if len(places):
+        for places, owners in members.listed(step.members, battles):
             turns = battles.copies(owners)
             turns.let(step.members.name, places)
             self.follow(step.body, turns)

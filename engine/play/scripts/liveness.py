@@ -5,7 +5,6 @@ Sampling copies only those out of a branch, and solving merges battles that diff
 
 from collections.abc import Iterable
 from functools import cache
-from weakref import WeakKeyDictionary
 
 from fairfight.engine.contract.scripts import (
     AllAtOnce,
@@ -91,13 +90,12 @@ class Liveness:
         return needed
 
 
-_known: WeakKeyDictionary[Script, Liveness] = WeakKeyDictionary()
-
-
 def liveness_of(script: Script) -> Liveness:
-    if script not in _known:
-        _known[script] = Liveness(script.body)
-    return _known[script]
+    return script.derived(_liveness)
+
+
+def _liveness(script: Script) -> Liveness:
+    return Liveness(script.body)
 
 
 def _locals_in(part: object) -> Locals:

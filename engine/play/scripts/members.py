@@ -1,5 +1,6 @@
 """Looks at every member of a group at once: to put them in order, choose one or add them up."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, TypeVar
 
@@ -21,6 +22,7 @@ from fairfight.engine.play.tables.widths import (
 B = TypeVar("B", bound=Batch)
 
 _MANY_BATTLES = 256  # with more, it is quicker to work row by row than along each column
+_LARGE_LOT = 4096  # with more members at each place, it is quicker to take one place at a time
 _MOST_SWAPPED = 48  # members that are sorted row by row
 
 
@@ -100,15 +102,20 @@ def _highest_first(ranks: Value) -> Value:
     return ranks
 
 
-def listed(members: Members, battles: Batch) -> tuple[Value, Value]:
-    """Every member of every battle: their places, and which battle each is in."""
+def listed(members: Members, battles: Batch) -> Iterator[tuple[Value, Value]]:
+    """Every member of every battle, in some lots: their places, and which battle each is in."""
     value = over(members, battles)
-    allowed = _allowed(members, value)
-    owners = allowed.reshape(-1).nonzero()[0]
-    ends = owners.searchsorted(np.arange(len(allowed) + 1) * len(battles))
-    rows = column(0, len(allowed))[:, 0].repeat(ends[1:] - ends[:-1])
-    owners -= np.multiply(rows, len(battles), dtype=np.intp)
-    return worked_out("+", [rows, taken(value(members.low), owners)], LARGEST), owners
+    allowed, low = _allowed(members, value), value(members.low)
+    if (count := np.count_nonzero(allowed)) > _LARGE_LOT * len(allowed):
+        for row, owners in enumerate(map(np.flatnonzero, allowed)):
+            if len(owners):
+                yield worked_out("+", LARGEST, row, taken(low, owners)), owners
+    elif count:
+        owners = allowed.reshape(-1).nonzero()[0]
+        ends = owners.searchsorted(np.arange(len(allowed) + 1) * len(battles))
+        rows = column(0, len(allowed))[:, 0].repeat(ends[1:] - ends[:-1])
+        owners -= np.multiply(rows, len(battles), dtype=np.intp)
+        yield worked_out("+", LARGEST, rows, taken(low, owners)), owners
 
 
 def in_order(step: Each, value: Calculator) -> Value:

@@ -40,16 +40,17 @@ def plain(value: Value) -> Value:
     return value.item() if isinstance(value, np.generic | np.ndarray) else value
 
 
-def worked_out(name: str, values: list[Value], reach: int) -> Value:
+def worked_out(name: str, reach: int, *values: Value) -> Value:
     """Arithmetic in the fewest bytes that surely hold a result no further from 0 than `reach`."""
     first, last = values[0], values[-1]
     width = max(width_of(first), width_of(last))
     if name in ("+", "-", "*") and (name != "-" or varies(first) or first):
         width *= 2
-    if width >= 8 and name == "*":  # it seldom really is that wide
-        reach = max(magnitude(first), 1) * max(magnitude(last), 1)
+        if width >= 8 and name == "*":  # it seldom really is that wide
+            reach = max(magnitude(first), 1) * max(magnitude(last), 1)
     integer = INTEGERS[min(width, width_for(reach))]
-    return plain(ARITHMETIC[name](*values, dtype=integer, casting="unsafe"))
+    result = ARITHMETIC[name](*values, dtype=integer, casting="unsafe")
+    return result if type(result) is np.ndarray else result.item()
 
 
 def type_for(one: Value, other: Value) -> np.dtype[Any]:
@@ -85,7 +86,7 @@ def unset(local: Local) -> Value:
 
 def taken(value: Value, battles: Any) -> Value:
     """A value in some of its battles."""
-    return value.take(battles, axis=-1, mode="wrap") if varies(value) else value
+    return value.take(battles, -1, mode="wrap") if type(value) is np.ndarray else value
 
 
 def as_list(value: Value, rows: int, battles: int) -> Value:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from typing import Self
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -111,7 +110,9 @@ class SampledBatch(Batch):
         self.count(self.columns, events)
 
 
-_plans: WeakKeyDictionary[Script, tuple[Instructions, Liveness]] = WeakKeyDictionary()
+def _plan(script: Script) -> tuple[Instructions, Liveness]:
+    body = simplified(script)
+    return body, Liveness(body)
 
 
 def sample_script(
@@ -123,10 +124,7 @@ def sample_script(
     count: Counter,
 ) -> None:
     """Follow a script in some columns of a matrix, which are in rising order."""
-    if script not in _plans:
-        body = simplified(script)
-        _plans[script] = body, Liveness(body)
-    (body, live), roller = _plans[script], Roller(rng)
+    (body, live), roller = script.derived(_plan), Roller(rng)
     at_once = min(_CELLS_AT_ONCE // script.longest, _TRIALS_AT_ONCE)
     for part in np.array_split(columns.astype(np.intp), -(-len(columns) // at_once)):
         first, last = int(part[0]), int(part[-1])

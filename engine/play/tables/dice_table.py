@@ -7,7 +7,7 @@ import numpy as np
 from fairfight.engine.base.limits import MAX_ROLL_RESULTS
 from fairfight.engine.contract.scripts import LARGEST
 from fairfight.engine.dice.pools import Distribution, ImpossibleRoll
-from fairfight.engine.play.tables.arrays import GrowingArray, Value, varies
+from fairfight.engine.play.tables.arrays import GrowingArray, Value
 from fairfight.engine.play.tables.memo import Memo
 from fairfight.engine.play.tables.widths import BLANKS, INTEGERS, has_blanks, width_for
 
@@ -53,9 +53,8 @@ class DiceTable:
 
     def draw(self, rows: Value, firsts: Value, rng: np.random.Generator) -> Value:
         """A result for each of some draws' first bits, from one row or from a row each."""
-        if varies(rows):
-            rows = rows.astype(np.int16 if self._all_cells <= 1 << 15 else np.int64)
-        cells = firsts + (rows * (1 << FIRST_BITS) if varies(rows) else np.intp(rows << FIRST_BITS))
+        cells = np.multiply(rows, 1 << FIRST_BITS, dtype=INTEGERS[width_for(self._all_cells)])
+        cells = cells + firsts
         results = self._guided(cells)
         if has_blanks(results):
             unsettled = (results == BLANKS[self._width]).nonzero()[0]

@@ -28,7 +28,7 @@ class Memo:
         keys, shape = packed
         kind = (*[None if type(each) is np.ndarray else each for each in arguments], *shape)
         if (answers := self._answers.get(kind)) is None:
-            answers = self._answers[kind] = np.full(1 << sum(shape), BLANKS[1], np.int8)
+            answers = self._answers[kind] = np.full(1 << max(sum(shape), 8), BLANKS[1], np.int8)
         if not has_blanks(found := looked_up(answers, keys)):
             return found
         missing = found == BLANKS[found.itemsize]

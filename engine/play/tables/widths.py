@@ -47,10 +47,13 @@ def has_blanks(numbers: Value) -> bool:
     return least == BLANKS[numbers.itemsize]
 
 
+def padded(table: Value) -> Value:
+    """A table as `looked_up` is quickest with."""
+    return np.resize(table, max(len(table), 256))
+
+
 def looked_up(table: Value, places: Value) -> Value:
     """A table's entries at an array of places. A place of -1 gives any of them."""
-    if table.itemsize == places.itemsize == 1 and len(table) <= 256:
-        entries = table.tobytes()
-        found = places.tobytes().translate(entries.ljust(256, entries[:1]))  # twice as quick
-        return np.ndarray(places.shape, table.dtype, found)
+    if table.nbytes == len(table) == 256 and places.itemsize == 1:
+        return np.ndarray(places.shape, table.dtype, places.tobytes().translate(table))
     return table.take(places, mode="clip")
