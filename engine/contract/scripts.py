@@ -106,13 +106,21 @@ class Fault(Part):
 
 
 @dataclass(frozen=True, eq=False)
+class Faults(Part):
+    """One of some faults, by its place from 1, where one formula stands for those of some lines."""
+
+    each: tuple["Fault | Faults", ...]
+    which: Local
+
+
+@dataclass(frozen=True, eq=False)
 class Within(Part):
     """A value that is at fault outside its range, or at 0 unless `zero` is allowed."""
 
     value: "Formula"
     low: int
     high: int
-    fault: Fault
+    fault: Fault | Faults
     zero: bool = True
 
 

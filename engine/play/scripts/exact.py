@@ -1,6 +1,6 @@
 """Every way that a script can go, followed at once, each with its chance."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from typing import Self, TypeVar
 
@@ -173,15 +173,29 @@ def solve_script(script: Script, start: B) -> list[B]:
     return ends
 
 
-def chances_of(body: Instructions, result: Local) -> tuple[Value, Weights]:
-    """The values, which may repeat, that instructions with no variables give a local."""
-    tables, budget = ScriptTables(Space(), Space()), Budget(_LONE_ROLL)
-    start = ExactBatch(tables, np.zeros((1, 1), np.int32), np.ones(1), budget)
+def outcomes_of_rolls(
+    body: Instructions, given: Mapping[Local, Ids], results: Sequence[Local], work: float
+) -> tuple[Ids, list[Value], Weights]:
+    """Every way that instructions with no variables can end, from some cases of `given` locals.
+
+    That is each way's case, its value of each result, and its chance. Ways may be alike.
+    """
+    cases, budget = max(map(len, given.values()), default=1), Budget(work)
+    ids = np.arange(cases, dtype=np.int32)[np.newaxis]
+    start = ExactBatch(ScriptTables(Space(), Space()), ids, np.ones(cases), budget)
+    start.locals |= given
     try:
-        ends = Interpreter[ExactBatch](Liveness(body, [result])).follow(body, start)
+        ends = Interpreter[ExactBatch](Liveness(body, results)).follow(body, start)
     except TooManyBranches:
         budget.require(False)
-    return np.broadcast_to(ends.local(result), len(ends)), ends.chances
+    values = [ends.locals.get(each, unset(each)) for each in results]
+    return ends.ids[0], [np.broadcast_to(each, len(ends)) for each in values], ends.chances
+
+
+def chances_of(body: Instructions, result: Local) -> tuple[Value, Weights]:
+    """The values, which may repeat, that instructions with no variables give a local."""
+    _, (values,), chances = outcomes_of_rolls(body, {}, [result], _LONE_ROLL)
+    return values, chances
 
 
 def _narrowed(items: Value) -> Value:

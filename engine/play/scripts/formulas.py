@@ -10,6 +10,7 @@ import numpy as np
 from fairfight.engine.base.errors import InputError
 from fairfight.engine.contract.scripts import (
     Fault,
+    Faults,
     Fixed,
     Formula,
     Local,
@@ -95,8 +96,12 @@ class Calculator:
         """A formula whose result matters only where a test holds."""
         return _where(self, test, True, _routine(formula))
 
-    def mishap(self, fault: Fault, value: object, at: Value) -> Mishap:
+    def mishap(self, fault: Fault | Faults, value: object, at: Value) -> Mishap:
         """The mistake in the first battle where `at` holds."""
+        if isinstance(fault, Faults):
+            at, which = np.broadcast_arrays(at, self(fault.which))
+            number = which.flat[at.argmax()]
+            return self.mishap(fault.each[number - 1], value, at & (which == number))
         at, value, unit = np.broadcast_arrays(at, np.asarray(value), self(fault.unit))
         first = at.argmax()
         return Mishap(fault, plain(value.flat[first]), int(unit.flat[first]))
@@ -167,7 +172,7 @@ def _fixed(values: Value, index: Routine) -> Routine:
     return routine
 
 
-def _within(inner: Routine, low: int, high: int, fault: Fault, zero: bool) -> Routine:
+def _within(inner: Routine, low: int, high: int, fault: Fault | Faults, zero: bool) -> Routine:
     only_wide_can_fail = zero and width_for(min(max(-low, 0), high)) > 2
 
     def routine(c: Calculator) -> Value:

@@ -40,7 +40,7 @@ class Liveness:
         self.after: dict[Instruction, Locals] = {}
         self._reads = cache(_locals_in)
         self._carried: dict[Instruction, Locals] = {}
-        self._block(body, frozenset(results))
+        self.at_start = self._block(body, frozenset(results))
 
     def _block(self, body: Instructions, needed: Locals) -> Locals:
         for step in reversed(body):

@@ -26,7 +26,6 @@ from fairfight.engine.play.tables.script_tables import ScriptTables
 from fairfight.engine.play.tables.widths import extremes
 
 _CELLS_AT_ONCE = 1 << 23  # in the longest list of all the trials that are played together
-_TRIALS_AT_ONCE = 1 << 16  # more would not fit in the processor's cache
 
 Counter = Callable[[Ids, Value], None]
 """Is told the columns in which events have just happened, and the events' numbers."""
@@ -125,8 +124,8 @@ def sample_script(
 ) -> None:
     """Follow a script in some columns of a matrix, which are in rising order."""
     (body, live), roller = script.derived(_plan), Roller(rng)
-    at_once = min(_CELLS_AT_ONCE // script.longest, _TRIALS_AT_ONCE)
-    for part in np.array_split(columns.astype(np.intp), -(-len(columns) // at_once)):
+    parts = -(-len(columns) * script.longest // _CELLS_AT_ONCE)
+    for part in np.array_split(columns.astype(np.intp), parts):
         first, last = int(part[0]), int(part[-1])
         run = slice(first, last + 1) if last - first + 1 == len(part) else None
         Interpreter[SampledBatch](live).follow(

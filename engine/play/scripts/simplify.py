@@ -16,34 +16,32 @@ from fairfight.engine.contract.scripts import (
     Choose,
     Draw,
     Each,
-    Fixed,
-    Formula,
     Happen,
     Instruction,
     Instructions,
     Let,
     Local,
-    Look,
     Members,
     Operation,
-    Part,
-    Read,
     Repeat,
     Script,
-    Standing,
     Store,
     Throw,
     Total,
-    Variable,
     parts_of,
 )
+from fairfight.engine.play.scripts.effects import cell_of, locals_changed, only_locals
+from fairfight.engine.play.scripts.joint_rolls import Places, with_joint_rolls
 from fairfight.engine.play.scripts.knowledge import Knowledge
 from fairfight.engine.play.scripts.liveness import Liveness, Locals, liveness_of
+from fairfight.engine.play.scripts.shared_endings import with_shared_ending
 
 
 def simplified(script: Script) -> Instructions:
     """Instructions that sample as a script does."""
-    return _block(_busy(script.body, liveness_of(script)), Knowledge())[0]
+    simplifier = _Simplifier()
+    body, _ = simplifier.block(_busy(script.body, liveness_of(script)), Knowledge())
+    return with_joint_rolls(body, simplifier.places_before)
 
 
 def _busy(body: Instructions, live: Liveness) -> Instructions:
@@ -66,101 +64,115 @@ def _at_once(step: Each, needed_after: Locals) -> Each | AllAtOnce:
         case [Branch(otherwise=()) as only] if step.order == "listed" and not any(
             isinstance(part, Members | Repeat | Throw) for part in parts
         ):
-            places = [(part, *place) for part in parts if (place := _place(part))]
+            places = [(part, *place) for part in parts if (place := cell_of(part))]
             written = {
                 what for part, what, _ in places if isinstance(part, Store | Become | Change)
             }
             carried = needed_after | Liveness(step.body).before.get(only, frozenset())
             own = all(index is name for _, what, index in places if what in written)
-            if own and carried.isdisjoint(_changed(step.body)):
+            if own and carried.isdisjoint(locals_changed(step.body)):
                 return AllAtOnce(replace(step.members, test=only.test), only.then)
     return step
 
 
-def _place(part: Part) -> tuple[Variable | None, Formula] | None:
-    """The variable, or None for the states, that a part reads or writes, and at which index."""
-    if isinstance(part, Read | Store):
-        return part.variable, part.index
-    return (None, part.unit) if isinstance(part, Standing | Look | Become | Change) else None
+class _Simplifier:
+    def __init__(self) -> None:
+        self.places_before: dict[Instruction, Places] = {}
 
+    def block(self, body: Instructions, known: Knowledge) -> tuple[Instructions, Knowledge]:
+        steps: list[Instruction] = []
+        for step in body:
+            more, after = self._step(step, known)
+            for each in more:
+                self.places_before.setdefault(each, known.places)
+            known = after
+            steps += more
+        return tuple(steps), known
 
-def _block(body: Instructions, known: Knowledge) -> tuple[Instructions, Knowledge]:
-    steps: list[Instruction] = []
-    for step in body:
-        more, known = _step(step, known)
-        steps += more
-    return tuple(steps), known
+    def _step(self, step: Instruction, known: Knowledge) -> tuple[Instructions, Knowledge]:
+        """What to follow in an instruction's place, and what is known after it."""
+        simple = known.simplified
+        match step:
+            case Let():
+                value = simple(step.value)
+                return (Let(step.into, value),), known.after_let(step.into, value)
+            case Branch():
+                return self._branch(step, known)
+            case Store():
+                return (Store(step.variable, simple(step.index), simple(step.value)),), known
+            case Become() | Change():
+                change = replace(step, unit=simple(step.unit), number=simple(step.number))
+                return (change,), known.after_states_change()
+            case Happen():
+                return (Happen(step.rule, simple(step.unit)),), known
+            case Draw():
+                return (_draw(step, known),), known.without([step.into])
+            case Throw():
+                throw = Throw(_draw(step.draw, known), simple(step.count))
+                return (throw,), known.without([step.draw.into])
+            case Total():
+                members, inside = _members(step.members, known)
+                total = Total(step.into, members, inside.simplified(step.value))
+                return (total,), known.without([step.into])
+            case Choose():
+                members, inside = _members(step.members, known)
+                choose = Choose(members, step.order, inside.simplified(step.key))
+                known = _or_nobody(members.name, inside)
+                found = inside.given(members.test, True).standing & {members.name}
+                return (choose,), replace(known, standing=known.standing | found)
+            case Each():
+                return self._each(step, known)
+            case AllAtOnce():
+                members, inside = _members(step.members, known)
+                body, _ = self.block(step.body, inside.given(members.test, True))
+                after = known.without(locals_changed((step,))).after_states_change()
+                return (AllAtOnce(members, body),) * (members.test is not False), after
+            case Repeat():
+                return self._repeat(step, known)
+        return (step,), known
 
+    def _branch(self, step: Branch, known: Knowledge) -> tuple[Instructions, Knowledge]:
+        test = known.simplified(step.test)
+        if isinstance(test, int):
+            return self.block(step.then if test else step.otherwise, known)
+        then, after_then = self.block(step.then, known.given(test, True))
+        otherwise, after_otherwise = self.block(step.otherwise, known.given(test, False))
+        after = after_then.shared(after_otherwise)
+        if shared := with_shared_ending(Branch(test, then, otherwise)):
+            return shared, after
+        match then, otherwise:
+            case [Let(Local(unordered=False) as into, int() as new)], [] if into in known.equal:
+                # Dividing the battles costs more than a formula does.
+                return (Let(into, known.simplified(Operation("if", (test, new, into)))),), after
+            case _, [Branch(otherwise=()) as inner] if only_locals(inner.test):
+                # `else if`: it is quicker to test every battle than to set the rest apart first.
+                first, second = Local(), Local()
+                later = Operation("and", (Operation("not", (first,)), inner.test))
+                tests = Let(first, test), Let(second, later)
+                return (*tests, Branch(first, then), Branch(second, inner.then)), after
+        return (Branch(test, then, otherwise),), after
 
-def _step(step: Instruction, known: Knowledge) -> tuple[Instructions, Knowledge]:
-    """What to follow in an instruction's place, and what is known after it."""
-    simple = known.simplified
-    match step:
-        case Let():
-            value = simple(step.value)
-            return (Let(step.into, value),), known.after_let(step.into, value)
-        case Branch():
-            return _branch(step, known)
-        case Store():
-            return (Store(step.variable, simple(step.index), simple(step.value)),), known
-        case Become() | Change():
-            change = replace(step, unit=simple(step.unit), number=simple(step.number))
-            return (change,), known.after_states_change()
-        case Happen():
-            return (Happen(step.rule, simple(step.unit)),), known
-        case Draw():
-            return (_draw(step, known),), known.without([step.into])
-        case Throw():
-            throw = Throw(_draw(step.draw, known), simple(step.count))
-            return (throw,), known.without([step.draw.into])
-        case Total():
-            members, inside = _members(step.members, known)
-            total = Total(step.into, members, inside.simplified(step.value))
-            return (total,), known.without([step.into])
-        case Choose():
-            members, inside = _members(step.members, known)
-            choose = Choose(members, step.order, inside.simplified(step.key))
-            known = _or_nobody(members.name, inside)
-            found = inside.given(members.test, True).standing & {members.name}
-            return (choose,), replace(known, standing=known.standing | found)
-        case Each():
-            return _each(step, known)
-        case AllAtOnce():
-            members, inside = _members(step.members, known)
-            body, _ = _block(step.body, inside.given(members.test, True))
-            after = known.without(_changed((step,))).after_states_change()
-            return (AllAtOnce(members, body),) * (members.test is not False), after
-        case Repeat():
-            return _repeat(step, known)
-    return (step,), known
+    def _each(self, step: Each, known: Knowledge) -> tuple[Instructions, Knowledge]:
+        members, inside = _members(step.members, known)
+        key, changed = inside.simplified(step.key), locals_changed(step.body)
+        same_for_all = isinstance(members.low, int) and isinstance(members.high, int)
+        if step.order != "listed" or not same_for_all:
+            inside = _or_nobody(members.name, inside)
+        body, _ = self.block(step.body, inside.without(changed).after_states_change())
+        each = replace(step, members=members, key=key, body=body)
+        after = known.without({members.name, *changed}).after_states_change()
+        return (each,) if body or step.order != "listed" else (), after
+
+    def _repeat(self, step: Repeat, known: Knowledge) -> tuple[Instructions, Knowledge]:
+        first, last = known.simplified(step.counter), known.simplified(step.last)
+        if isinstance(first, int) and first == last:
+            return self.block(step.body, known)
+        known = known.without(locals_changed((step,))).after_states_change()
+        return (replace(step, body=self.block(step.body, known)[0]),), known
 
 
 def _draw(draw: Draw, known: Knowledge) -> Draw:
     return Draw(draw.into, draw.rule, tuple(map(known.simplified, draw.arguments)), draw.fault)
-
-
-def _branch(step: Branch, known: Knowledge) -> tuple[Instructions, Knowledge]:
-    test = known.simplified(step.test)
-    if isinstance(test, int):
-        return _block(step.then if test else step.otherwise, known)
-    then, after_then = _block(step.then, known.given(test, True))
-    otherwise, after_otherwise = _block(step.otherwise, known.given(test, False))
-    after = after_then.shared(after_otherwise)
-    match then, otherwise:
-        case [Let(Local(unordered=False) as into, int() as new)], [] if into in known.equal:
-            # Dividing the battles costs more than a formula does.
-            return (Let(into, known.simplified(Operation("if", (test, new, into)))),), after
-        case _, [Branch(otherwise=()) as inner] if _needs_only_locals(inner.test):
-            # `else if`: it is quicker to test every battle than to set the rest apart first.
-            first, second = Local(), Local()
-            later = Operation("and", (Operation("not", (first,)), inner.test))
-            tests = Let(first, test), Let(second, later)
-            return (*tests, Branch(first, then), Branch(second, inner.then)), after
-    return (Branch(test, then, otherwise),), after
-
-
-def _needs_only_locals(formula: Formula) -> bool:
-    return all(isinstance(part, Local | Fixed | Operation) for part in parts_of(formula))
 
 
 def _members(members: Members, known: Knowledge) -> tuple[Members, Knowledge]:
@@ -176,43 +188,3 @@ def _members(members: Members, known: Knowledge) -> tuple[Members, Knowledge]:
 def _or_nobody(name: Local, known: Knowledge) -> Knowledge:
     places = known.places.get(name)
     return known if places is None else known.among(name, np.append(-1, places))
-
-
-def _each(step: Each, known: Knowledge) -> tuple[Instructions, Knowledge]:
-    members, inside = _members(step.members, known)
-    key, changed = inside.simplified(step.key), _changed(step.body)
-    same_for_all = isinstance(members.low, int) and isinstance(members.high, int)
-    if step.order != "listed" or not same_for_all:
-        inside = _or_nobody(members.name, inside)
-    body, _ = _block(step.body, inside.without(changed).after_states_change())
-    each = replace(step, members=members, key=key, body=body)
-    after = known.without({members.name, *changed}).after_states_change()
-    return (each,) if body or step.order != "listed" else (), after
-
-
-def _repeat(step: Repeat, known: Knowledge) -> tuple[Instructions, Knowledge]:
-    first, last = known.simplified(step.counter), known.simplified(step.last)
-    if isinstance(first, int) and first == last:
-        return _block(step.body, known)
-    known = known.without(_changed((step,))).after_states_change()
-    return (replace(step, body=_block(step.body, known)[0]),), known
-
-
-def _changed(body: Instructions) -> set[Local]:
-    """The locals that some instructions may give a value."""
-    found = set[Local]()
-    for step in body:
-        match step:
-            case Let() | Draw() | Total():
-                found.add(step.into)
-            case Throw():
-                found.add(step.draw.into)
-            case Choose():
-                found.add(step.members.name)
-            case Branch():
-                found |= _changed(step.then + step.otherwise)
-            case Each() | AllAtOnce():
-                found |= {step.members.name, *_changed(step.body)}
-            case Repeat():
-                found |= {step.counter, *_changed(step.body)}
-    return found
