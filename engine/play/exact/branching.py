@@ -10,7 +10,13 @@ from fairfight.engine.base.errors import TooManyStates
 from fairfight.engine.contract.pieces import Marker, Picked, Piece, Unit
 from fairfight.engine.contract.scripts import Script
 from fairfight.engine.contract.steps import If, IfBothStand, Pick, Roll, Step, Update
-from fairfight.engine.play.scripts.exact import ExactBatch, SilentBatch, StillBatch, solve_script
+from fairfight.engine.play.scripts.exact import (
+    ExactBatch,
+    SilentBatch,
+    StillBatch,
+    solve_script,
+    strike_changing,
+)
 from fairfight.engine.play.scripts.formulas import Mishap
 from fairfight.engine.play.tables.arrays import Entries, Ids, Mask, Weights, distinct, runs, totals
 from fairfight.engine.play.tables.budget import CELL, MAX_CELLS, ROW, SECOND, STEP, Budget
@@ -271,7 +277,7 @@ class _DicelessRound(ExactRound):
         start = self._batch(self.tables.scripts, ids, branches.chances, Budget(_STILL_SEARCH))
         start.still = self.stuck
         try:
-            solve_script(script, start)
+            strike_changing(script, start)
         except (TooManyStates, Mishap):
             self.stuck[branches.origins] = False
         return branches.take(np.flatnonzero(self.stuck[branches.origins]))

@@ -31,6 +31,10 @@ from fairfight.engine.contract.scripts import (
 )
 
 
+def may_fail(part: object) -> bool:
+    return any(isinstance(each, Within) for each in parts_of(part))
+
+
 def only_locals(formula: object) -> bool:
     """Whether a formula reads nothing of the battle, and cannot be at fault."""
     return all(isinstance(part, Local | Fixed | Operation) for part in parts_of(formula))

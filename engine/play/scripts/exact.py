@@ -139,6 +139,19 @@ class StillBatch(ExactBatch):
 
     solving = False
     still: Mask
+    glancing = False  # whether only the least and the most of each roll are followed
+
+    def draw(self, into: Local, table: DiceTable, rows: Value) -> Self:
+        if not self.glancing:
+            return super().draw(into, table, rows)
+        rows = np.broadcast_to(rows, len(self))
+        firsts = table.starts.array[rows]
+        outcomes = np.append(firsts, firsts + table.lengths.array[rows] - 1)
+        self._afford(len(outcomes))
+        grown = self.take(np.tile(np.arange(len(self)), 2))
+        grown.let(into, table.values.array[outcomes])
+        grown._distinct = False
+        return grown
 
     def write(self, variable: Variable | None, index: Value, value: Value) -> None:
         self.still[self.ids[self.tables.rows][self.read(variable, index) != value]] = False
@@ -171,6 +184,13 @@ def solve_script(script: Script, start: B) -> list[B]:
         done += size
         start.budget.require(sum(end.ids.size for end in ends) <= MAX_CELLS)
     return ends
+
+
+def strike_changing(script: Script, start: StillBatch) -> None:
+    """Strike out the origins in which a script can change anything. A glance finds most of them."""
+    for glancing in True, False:
+        start.glancing = glancing
+        solve_script(script, start.keep(frozenset()))
 
 
 def outcomes_of_rolls(

@@ -12,6 +12,7 @@ import numpy as np
 
 from fairfight.engine.base.errors import TooManyStates
 from fairfight.engine.contract.scripts import (
+    LARGEST,
     AllAtOnce,
     Branch,
     Draw,
@@ -34,7 +35,7 @@ from fairfight.engine.play.scripts.formulas import Mishap
 from fairfight.engine.play.scripts.liveness import Liveness, Locals
 from fairfight.engine.play.tables.arrays import Ids, Weights, distinct
 from fairfight.engine.play.tables.budget import SECOND
-from fairfight.engine.play.tables.widths import narrowest
+from fairfight.engine.play.tables.widths import magnitude, narrowest
 
 Places = Mapping[Local, Ids]
 """Those that each member in hand can have."""
@@ -89,6 +90,8 @@ def _joint(run: Instructions, places: Places, needed: Locals) -> Instructions | 
         )
     except (TooManyStates, Mishap):
         return None  # a fault is reported if a battle comes to it
+    if max(map(magnitude, values)) > LARGEST:
+        return None
     examples, outcomes = distinct(np.array(values, np.int64))
     rows, row_of_case = _rows(origins, outcomes, chances)
     row, outcome = _looked_up(row_of_case, members, cases), Local()

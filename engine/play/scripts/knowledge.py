@@ -17,6 +17,7 @@ from fairfight.engine.contract.scripts import (
     Variable,
     Within,
 )
+from fairfight.engine.play.scripts.effects import may_fail
 from fairfight.engine.play.scripts.formulas import Calculator, Mishap
 from fairfight.engine.play.scripts.operations import ARITHMETIC, COMPARISONS
 from fairfight.engine.play.tables.arrays import Ids, Value
@@ -143,6 +144,8 @@ class Knowledge:
             return last if bool(first) == (name == "and") else first
         if name in ("and", "or") and last is (name == "and"):
             return first
+        if name in ("and", "or") and isinstance(last, bool) and not may_fail(first):
+            return last
         if name == "if" and isinstance(first, int):
             return operands[1 if first else 2]
         if name == "if" and operands[1] is True and last is False:

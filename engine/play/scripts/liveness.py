@@ -22,9 +22,9 @@ from fairfight.engine.contract.scripts import (
     Throw,
     Total,
     Watch,
-    Within,
     parts_of,
 )
+from fairfight.engine.play.scripts.effects import may_fail
 
 Locals = frozenset[Local]
 
@@ -54,7 +54,7 @@ class Liveness:
             case Tell() | Watch():
                 return None
             case Let():
-                if step.into not in after and not _may_fail(step.value):
+                if step.into not in after and not may_fail(step.value):
                     return None
                 return after - {step.into} | reads(step.value)
             case Draw():
@@ -68,7 +68,7 @@ class Liveness:
             case Branch():
                 inside = self._block(step.then, after) | self._block(step.otherwise, after)
                 busy = any(each in self.before for each in (*step.then, *step.otherwise))
-                return inside | reads(step.test) if busy or _may_fail(step.test) else None
+                return inside | reads(step.test) if busy or may_fail(step.test) else None
             case AllAtOnce():
                 inside = self._block(step.body, frozenset()) | reads(step.members)
                 return after | inside - {step.members.name}
@@ -100,7 +100,3 @@ def _liveness(script: Script) -> Liveness:
 
 def _locals_in(part: object) -> Locals:
     return frozenset(each for each in parts_of(part) if isinstance(each, Local))
-
-
-def _may_fail(part: object) -> bool:
-    return any(isinstance(each, Within) for each in parts_of(part))
