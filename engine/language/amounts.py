@@ -12,7 +12,7 @@ from fairfight.engine.base.errors import Refusal, shown
 from fairfight.engine.language.book import Amount
 from fairfight.engine.language.calls import FUNCTIONS
 from fairfight.engine.language.grammar import MAX_NUMBER
-from fairfight.engine.language.placed import PlacedText, parse_placed, place_and_cause
+from fairfight.engine.language.placed import PlacedText, parse_placed
 from fairfight.engine.language.program import NO_LINEUP, NO_RULES, compile_battle
 from fairfight.engine.language.source import Source
 from fairfight.engine.language.syntax import (
@@ -106,12 +106,10 @@ def amount_of(written: int | str) -> Amount:
     """The amount that a scenario's number, or the text of its dice, stands for."""
     if isinstance(written, int):
         return written
-    file = f"the dice {shown(written)}"
     try:
-        return read_dice(PlacedText(Source(written, file)))
+        return read_dice(PlacedText(Source(written, f"the dice {shown(written)}")))
     except ScriptError as error:
-        _, column, cause = place_and_cause(error, file)
-        raise RefusedDice(cause, column) from None
+        raise RefusedDice(error.span.with_excerpt(error.cause), error.span.column) from None
 
 
 def to_amount(value: object) -> int | str:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from fairfight.engine.language.grammar import MAX_CHARACTERS
@@ -10,7 +10,7 @@ from fairfight.engine.language.parse import parse_script
 from fairfight.engine.language.parse_nodes import build_nodes
 from fairfight.engine.language.parse_tokens import read_tree
 from fairfight.engine.language.source import Source, SourceText
-from fairfight.engine.language.syntax import ScriptError, Span
+from fairfight.engine.language.syntax import Span
 
 
 class PlacedText(NamedTuple):
@@ -20,7 +20,7 @@ class PlacedText(NamedTuple):
     """
 
     source: Source
-    marks: Sequence[tuple[int, int]] = ()
+    marks: tuple[tuple[int, int], ...] = ()
 
 
 class _PlacedScript(SourceText):
@@ -45,17 +45,10 @@ class _PlacedScript(SourceText):
         return span._replace(line=line, column=column, source=self.moved[span.source, shift])
 
 
+@lru_cache(maxsize=256)  # an editor loads the same scripts again at each change
 def parse_placed(text: PlacedText, rule: Literal["script", "formula"]) -> Any:
     """A script's statements, or an expression."""
     if len(text.source.text) > MAX_CHARACTERS:
         return parse_script(text.source)  # which refuses it
     script = _PlacedScript(text)
     return build_nodes(script, read_tree(script, rule))
-
-
-def place_and_cause(error: ScriptError, file: str) -> tuple[int, int, str]:
-    """The line and column of a mistake in a file, and the rest of its message."""
-    message = str(error).removeprefix(f"{file}, ")
-    found = re.fullmatch(r"line (\d+), column (\d+): (.*)", message, re.DOTALL)
-    assert found is not None
-    return int(found[1]), int(found[2]), found[3]

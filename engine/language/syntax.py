@@ -23,24 +23,29 @@ class Span(NamedTuple):
     def message(self, cause: str) -> str:
         """The cause after the file, line and column, then the line with carets under the span."""
         place = ", ".join(filter(None, [self.file, f"line {self.line}, column {self.column}"]))
+        return f"{place}: {self.with_excerpt(cause)}"
+
+    def with_excerpt(self, cause: str) -> str:
         start = max(len(self.source) - len(self.source.lstrip()), self.column - 61)
         excerpt = "".join(c if c.isprintable() else "?" for c in self.source[start : start + 120])
         carets = " " * (self.column - 1 - start) + "^" * max(1, min(self.length, 60))
-        return f"{place}: {cause}\n    {excerpt}\n    {carets}"
+        return f"{cause}\n    {excerpt}\n    {carets}"
 
 
 class ScriptError(InputError):
     """A mistake in a rulebook. Its message already says where it is."""
 
-    def __init__(self, message: str, span: Span | None = None, cause: str = "") -> None:
-        super().__init__(message)
-        self.span = span
-        self.cause = cause
+    def __init__(self, span: Span, cause: str) -> None:
+        super().__init__(span.message(cause))
+        self.span, self.cause = span, cause
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.span, self.cause)
 
 
 def mistake(at: Span, cause: str) -> ScriptError:
     """The error to raise for a mistake; the cause ends with the likely fix."""
-    return ScriptError(at.message(cause), at, cause)
+    return ScriptError(at, cause)
 
 
 @dataclass(frozen=True, eq=False)

@@ -24,7 +24,7 @@ from fairfight.engine.language.calls import FUNCTIONS
 from fairfight.engine.language.names import BUILT_IN_NAMES
 from fairfight.engine.language.parse import parse_signature
 from fairfight.engine.language.parse_errors import fault_in_name, fault_in_spelling
-from fairfight.engine.language.placed import PlacedText, parse_placed, place_and_cause
+from fairfight.engine.language.placed import PlacedText, parse_placed
 from fairfight.engine.language.source import Source, SourceText
 from fairfight.engine.language.syntax import Body, Expression, ScriptError, Span
 from fairfight.engine.scenario.problems import validation_problems
@@ -97,7 +97,9 @@ class Written(NamedTuple):
             return PlacedText(Source(text, self.path))
         marks = self.place.scalar.marks() if self.place.scalar else []
         fits = len(marks) == len("".join(text.split()))
-        return PlacedText(Source(text, self.place.file, self.place.line), marks if fits else ())
+        return PlacedText(
+            Source(text, self.place.file, self.place.line), tuple(marks) if fits else ()
+        )
 
 
 class RulebookReader:
@@ -116,9 +118,8 @@ class RulebookReader:
         try:
             yield
         except ScriptError as error:
-            file = written.heading().file
-            line, column, cause = place_and_cause(error, file)
-            self.problems.append(Problem(Place(file, line), cause, column))
+            at, cause = error.span, error.span.with_excerpt(error.cause)
+            self.problems.append(Problem(Place(at.file, at.line), cause, at.column))
         except ValueError as error:
             for key in getattr(error, "at", ()):
                 written = written.under(key)
@@ -301,7 +302,7 @@ def _parse(written: Written, rule: Literal["script", "formula"]) -> Any:
             cause = "Without a `|`, a `#` starts a comment even between quotes."
         else:
             raise
-        raise ScriptError(str(error).replace("\n", f" {cause} {KEEP_LINES}\n", 1)) from None
+        raise ScriptError(error.span, f"{error.cause} {cause} {KEEP_LINES}") from None
 
 
 def _joined(text: PlacedText) -> Iterator[str]:
