@@ -51,7 +51,7 @@ class PendingValues:
         raise refusals[0]
 
     def try_again(self) -> None:
-        """Write each refused value that the scenario now takes. Another's cause may have changed."""
+        """Write each refused value that the scenario now takes, and note why the rest are not."""
         for keys, each in self.refused.items():
             try:
                 if each.changes:
