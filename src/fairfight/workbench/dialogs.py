@@ -1,12 +1,14 @@
-"""A dialog that asks one question, and is gone once it is closed."""
+"""Dialogs, which are gone once they are closed."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from nicegui import ui
 
+from fairfight.workbench import look
 
-class Asking(ui.dialog):
+
+class Dialog(ui.dialog):
     """Awaiting it gives what its button submitted, or None if it was closed."""
 
     def buttons(self, label: str, act: Callable[[], object] | None = None) -> ui.element:
@@ -18,11 +20,14 @@ class Asking(ui.dialog):
 
 
 @contextmanager
-def dialog(title: str, *, wide: bool = False) -> Iterator[Asking]:
-    """An open dialog to fill."""
-    with ui.context.client.content, Asking(value=True) as asking:
-        asking.props["aria-label"] = title
-        asking.on("hide", asking.delete)
+def dialog(title: str, *, wide: bool = False, close_button: bool = False) -> Iterator[Dialog]:
+    """An open dialog to fill. One that will have no `buttons` needs a `close_button`."""
+    with ui.context.client.content, Dialog(value=True) as opened:
+        opened.props["aria-label"] = title
+        opened.on("hide", opened.delete)
         with ui.card().classes("dialog-card" + " dialog-wide" * wide):
-            ui.label(title).classes("dialog-title").props("role=heading aria-level=2")
-            yield asking
+            with ui.element().classes("dialog-top"):
+                ui.label(title).classes("dialog-title").props("role=heading aria-level=2")
+                if close_button:
+                    look.icon_button("close", "Close").on_click(opened.close)
+            yield opened

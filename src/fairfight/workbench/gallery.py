@@ -13,24 +13,26 @@ from fairfight.engine.base.limits import MAX_FILE_BYTES
 from fairfight.engine.scenario.loading import SPREADSHEETS
 from fairfight.engine.scenario.reading.includes import YAML_SUFFIXES
 from fairfight.workbench import look
+from fairfight.workbench.ask.dice import dice_button
 from fairfight.workbench.dialogs import dialog
 from fairfight.workbench.editor import tell
 from fairfight.workbench.files import templates
 from fairfight.workbench.files.draft import Draft
 from fairfight.workbench.files.drafts import Drafts
 from fairfight.workbench.files.listing import Listed
+from fairfight.workbench.workers import Workers
 
 _FEW = 8  # scenarios, which need no search
 _MOST_SHOWN = 24
 _PATIENCE = 0.4  # seconds; a folder that takes longer to list is filled in afterwards
 
 
-async def gallery(drafts: Drafts) -> None:
+async def gallery(drafts: Drafts, workers: Workers) -> None:
     """Build the page in the current slot."""
     listing = asyncio.ensure_future(asyncio.to_thread(drafts.folder.scenarios))
     await asyncio.wait([listing], timeout=_PATIENCE)
     with ui.element("main").classes("gallery"):
-        _welcome(drafts)
+        _welcome(drafts, workers)
         for trouble in drafts.troubles:
             ui.label(trouble).classes("gallery-trouble").props("role=alert")
         _unsaved_work(drafts)
@@ -52,7 +54,7 @@ async def gallery(drafts: Drafts) -> None:
         ui.timer(0, fill, once=True)
 
 
-def _welcome(drafts: Drafts) -> None:
+def _welcome(drafts: Drafts, workers: Workers) -> None:
     with ui.element("div").classes("gallery-welcome"):
         with ui.element("div"):
             ui.label("Is it a fair fight?").classes("gallery-title").props(
@@ -67,6 +69,7 @@ def _welcome(drafts: Drafts) -> None:
                 partial(_paste, drafts)
             )
             _upload(drafts)
+            dice_button(workers)
 
 
 def _unsaved_work(drafts: Drafts) -> None:

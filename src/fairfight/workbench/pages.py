@@ -8,7 +8,7 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 
 from fairfight.engine.base.errors import FairfightError
 from fairfight.workbench import look
-from fairfight.workbench.ask import ask_tab
+from fairfight.workbench.ask.tab import ask_tab
 from fairfight.workbench.editor import Editor, SharedDraft, tell
 from fairfight.workbench.files.drafts import Drafts
 from fairfight.workbench.forms.forces import forces_tab
@@ -19,7 +19,7 @@ from fairfight.workbench.live.answer_tab import answer_tab
 from fairfight.workbench.live.chances import ChancesBar
 from fairfight.workbench.live.following import LiveAnswer
 from fairfight.workbench.saving import save_controls
-from fairfight.workbench.share import share_menu
+from fairfight.workbench.share.menu import share_menu
 from fairfight.workbench.text_tab import text_tab
 from fairfight.workbench.workers import Workers
 
@@ -39,7 +39,7 @@ def add(drafts: Drafts, workers: Workers) -> None:
             ui.space()
             look.theme_menu()
         with ui.element("div").classes("start"):
-            await gallery(drafts)
+            await gallery(drafts, workers)
 
     @ui.page("/open/{file:path}", response_timeout=_SECONDS_TO_OPEN)
     async def open_file(file: str) -> Response:

@@ -1,7 +1,5 @@
-"""Answers on the page: their blocks, their charts, and ways to take them elsewhere."""
+"""Answers on the page: their blocks, tables and charts."""
 
-from fairfight.workbench.answers.document import ChartView as chart
 from fairfight.workbench.answers.document import fold, show
-from fairfight.workbench.answers.sharing import sharing_bar
 
-__all__ = ["chart", "fold", "sharing_bar", "show"]
+__all__ = ["fold", "show"]

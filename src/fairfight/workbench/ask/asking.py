@@ -8,12 +8,13 @@ from nicegui import Event, background_tasks, ui
 from fairfight.engine.base.errors import FairfightError
 from fairfight.engine.scenario.scenario import Scenario
 from fairfight.workbench import answers
-from fairfight.workbench.answers.work import Work
+from fairfight.workbench.ask.calls import Other, Reply, reply
 from fairfight.workbench.ask.inputs import Hold
 from fairfight.workbench.ask.questions import Question
 from fairfight.workbench.ask.suggestions import SuggestionList, is_current
 from fairfight.workbench.editor import Editor
-from fairfight.workbench.tasks.questions import Other, Reply, reply
+from fairfight.workbench.share.bar import sharing_bar
+from fairfight.workbench.work import Work
 
 _SECONDS_TO_SETTLE = 0.3  # while the user types, the live answer has the cores to itself
 
@@ -107,7 +108,7 @@ class Asking(ui.element):
             answers.show([verdict])
             if suggestions:
                 self._suggestions = SuggestionList(self._editor, answered.scenario, suggestions)
-            answers.sharing_bar(self._editor, lambda: answer, self._question.name)
+            sharing_bar(self._editor, lambda: answer, self._question.name)
             answers.show(rest)
         self._mark()
 

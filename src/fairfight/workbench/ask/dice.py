@@ -6,10 +6,11 @@ from nicegui import background_tasks, ui
 
 from fairfight.analysis.answers.answer import Answer
 from fairfight.workbench import answers
-from fairfight.workbench.answers.sharing import SharingBar
-from fairfight.workbench.answers.work import Work
+from fairfight.workbench.ask.calls import odds
 from fairfight.workbench.ask.inputs import FIELD
-from fairfight.workbench.tasks.questions import odds
+from fairfight.workbench.dialogs import dialog
+from fairfight.workbench.share.bar import SharingBar
+from fairfight.workbench.work import Work
 from fairfight.workbench.workers import Workers
 
 _EXAMPLES = ("4D+2 vs 15", "4D vs 3D", "d20+5 vs 15", "2d20kh1", "4d6kh3", "3d6!", "YYGG vs PPPS")
@@ -18,6 +19,17 @@ _EXAMPLES = ("4D+2 vs 15", "4D vs 3D", "d20+5 vs 15", "2d20kh1", "4d6kh3", "3d6!
 def dice_calculator(workers: Workers) -> None:
     """Build it in the current slot."""
     _Calculator(workers)
+
+
+def dice_button(workers: Workers) -> None:
+    """A button that opens it in a dialog, for a page that has no Ask tab."""
+
+    def enter() -> None:
+        with dialog("Dice odds", wide=True, close_button=True) as opened:
+            opened.props("position=top")  # the box stays put while the answer changes size
+            _Calculator(workers)
+
+    ui.button("Dice odds", icon="casino", on_click=enter).props("outline")
 
 
 class _Calculator(ui.element):

@@ -10,8 +10,8 @@ from nicegui import ui
 from fairfight.analysis.stats.wording import visible
 from fairfight.engine.base.errors import InputError
 from fairfight.engine.scenario.scenario import Scenario, held_side
+from fairfight.workbench.ask.calls import Other
 from fairfight.workbench.editor import Editor
-from fairfight.workbench.tasks.questions import Other
 
 FIELD = "outlined dense stack-label"
 

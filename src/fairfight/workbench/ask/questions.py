@@ -5,11 +5,10 @@ from functools import partial
 from typing import NamedTuple
 
 from fairfight.analysis.answers.answer import Answer
-from fairfight.workbench.ask import inputs
+from fairfight.workbench.ask import calls, inputs
 from fairfight.workbench.ask.targets import Targets
 from fairfight.workbench.ask.varying import Varying
 from fairfight.workbench.editor import Editor
-from fairfight.workbench.tasks import questions as calls
 
 
 class Question(NamedTuple):

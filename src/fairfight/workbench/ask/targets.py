@@ -9,9 +9,9 @@ from fairfight.analysis.stats.wording import visible
 from fairfight.engine.base.errors import InputError
 from fairfight.engine.scenario.scenario import Scenario
 from fairfight.workbench import look
+from fairfight.workbench.ask import menus
 from fairfight.workbench.ask.inputs import FIELD, Input, Side, bounds
 from fairfight.workbench.editor import Editor, tell
-from fairfight.workbench.tasks import menus
 
 
 class _Measure(NamedTuple):

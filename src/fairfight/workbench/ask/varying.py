@@ -7,10 +7,10 @@ from fairfight.engine.base.errors import InputError
 from fairfight.engine.contract.declarations import Keys
 from fairfight.engine.scenario.scenario import Scenario
 from fairfight.workbench import look
+from fairfight.workbench.ask import menus
+from fairfight.workbench.ask.calls import Varied
 from fairfight.workbench.ask.inputs import FIELD, Input
 from fairfight.workbench.editor import Editor
-from fairfight.workbench.tasks import menus
-from fairfight.workbench.tasks.questions import Varied
 
 
 class Varying(Input):

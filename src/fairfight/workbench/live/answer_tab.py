@@ -7,6 +7,7 @@ from fairfight.workbench import answers, look
 from fairfight.workbench.editor import Editor
 from fairfight.workbench.live.chances import ChancesBar
 from fairfight.workbench.live.following import LiveAnswer
+from fairfight.workbench.share.bar import sharing_bar
 
 
 def answer_tab(editor: Editor, live: LiveAnswer) -> None:
@@ -24,7 +25,7 @@ def answer_tab(editor: Editor, live: LiveAnswer) -> None:
                         lambda: live.pin(None)
                     )
                 changes = answers.show()
-            answers.sharing_bar(editor, lambda: live.played and live.played.result)
+            sharing_bar(editor, lambda: live.played.result if live.played else None)
             main = answers.show()
             more = answers.show()
 

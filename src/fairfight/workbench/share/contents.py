@@ -11,7 +11,7 @@ from fairfight.analysis.search.cache import Progress
 from fairfight.analysis.search.study import Options
 from fairfight.engine.base.errors import InputError
 from fairfight.engine.scenario.scenario import Scenario
-from fairfight.workbench.tasks.questions import USUAL_SEED
+from fairfight.workbench.ask.calls import USUAL_SEED
 
 
 def picture(answer: Answer) -> bytes:

@@ -8,10 +8,11 @@ from nicegui import ui
 
 from fairfight.analysis.answers.answer import Answer, Format
 from fairfight.engine.base.files import safe_name
-from fairfight.workbench.answers.dialogs import Paste, dialog
-from fairfight.workbench.answers.work import Work
+from fairfight.workbench.dialogs import dialog
 from fairfight.workbench.editor import Editor
-from fairfight.workbench.tasks import downloads
+from fairfight.workbench.share import contents
+from fairfight.workbench.share.handover import Paste
+from fairfight.workbench.work import Work
 from fairfight.workbench.workers import Workers
 
 T = TypeVar("T")
@@ -51,21 +52,24 @@ class SharingBar(ui.element):
         return await self._work.run("Getting it ready…", function, answer, *args)
 
     async def _picture(self) -> None:
-        if picture := await self._made(downloads.picture):
+        if picture := await self._made(contents.picture):
             ui.download.content(picture, f"{self._stem()}.png", "image/png")
 
     async def _page(self) -> None:
-        if page := await self._made(downloads.rendered, "html"):
+        if page := await self._made(contents.rendered, "html"):
             ui.download.content(page, f"{self._stem()}.html", "text/html")
 
     async def _paste(self, format: Format) -> None:
-        if text := await self._made(downloads.rendered, format):
-            with dialog(f"Copy for {_PASTES[format]}"):
+        if text := await self._made(contents.rendered, format):
+            with dialog(f"Copy for {_PASTES[format]}", wide=True, close_button=True):
                 Paste(text)
 
     async def _tables(self) -> None:
-        if files := await self._made(downloads.tables):
-            with dialog("Download tables"), ui.element().classes("handover-files"):
+        if files := await self._made(contents.tables):
+            with (
+                dialog("Download tables", close_button=True),
+                ui.element().classes("handover-files"),
+            ):
                 for name, file in files.items():
                     words = name.removesuffix(".csv").replace("_", " ")
                     ui.button(words, icon="table_chart").props("outline").on_click(
@@ -79,7 +83,7 @@ class SharingBar(ui.element):
         ui.download.content(file, f"{self._stem()}-{name}", "text/csv")
 
     async def _zip(self, files: Mapping[str, bytes]) -> None:
-        if archive := await self._work.run("Getting it ready…", downloads.zipped, files):
+        if archive := await self._work.run("Getting it ready…", contents.zipped, files):
             ui.download.content(archive, f"{self._stem()}.zip", "application/zip")
 
 

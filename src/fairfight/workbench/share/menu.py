@@ -7,11 +7,12 @@ from nicegui import ui
 
 from fairfight.engine.scenario.scenario import Scenario
 from fairfight.engine.scenario.standing_alone import standing_alone
-from fairfight.workbench.answers.dialogs import Paste, Printout, dialog
-from fairfight.workbench.answers.sharing import file_stem
-from fairfight.workbench.answers.work import Work
+from fairfight.workbench.dialogs import dialog
 from fairfight.workbench.editor import Editor, tell
-from fairfight.workbench.tasks import downloads
+from fairfight.workbench.share import contents
+from fairfight.workbench.share.bar import file_stem
+from fairfight.workbench.share.handover import Paste, Printout
+from fairfight.workbench.work import Work
 
 
 def share_menu(editor: Editor) -> None:
@@ -51,7 +52,7 @@ async def _share(editor: Editor, title: str, share: Callable[[_Handover], Awaita
             "The scenario has a mistake in it. Mend that on the Text tab, or undo, and then share."
         )
         return
-    with dialog(title) as opened:
+    with dialog(title, wide=True, close_button=True) as opened:
         handover = _Handover(editor, now.scenario)
     opened.on_value_change(handover.work.cancel)
     handover.work.cancel_button.on_click(opened.close)
@@ -61,12 +62,12 @@ async def _share(editor: Editor, title: str, share: Callable[[_Handover], Awaita
 
 async def _report(to: _Handover) -> None:
     words = "Playing every study in the report. This can take a few minutes."
-    if page := await to.work.run(words, downloads.report, to.scenario, progress=True):
+    if page := await to.work.run(words, contents.report, to.scenario, progress=True):
         to.download(page, "-report.html", "text/html")
 
 
 async def _card(to: _Handover) -> None:
-    if page := await to.work.run("Making the card…", downloads.card, to.scenario, progress=True):
+    if page := await to.work.run("Making the card…", contents.card, to.scenario, progress=True):
         with Printout(page):
             save = ui.button("Download", icon="download").props("flat")
             save.on_click(lambda: ui.download.content(page, f"{to.stem}-card.html", "text/html"))

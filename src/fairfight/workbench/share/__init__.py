@@ -1,0 +1,4 @@
+"""Taking an answer or a scenario elsewhere: downloads, pastes and the card to print.
+
+`contents.py` runs in workers, so neither it nor this file imports NiceGUI.
+"""
