@@ -1,5 +1,6 @@
 """Parses a text whose characters lie in its file wherever YAML's quotes and folds left them."""
 
+import pickle
 import re
 from bisect import bisect_right
 from functools import lru_cache
@@ -45,10 +46,15 @@ class _PlacedScript(SourceText):
         return span._replace(line=line, column=column, source=self.moved[span.source, shift])
 
 
-@lru_cache(maxsize=256)  # an editor loads the same scripts again at each change
 def parse_placed(text: PlacedText, rule: Literal["script", "formula"]) -> Any:
     """A script's statements, or an expression."""
     if len(text.source.text) > MAX_CHARACTERS:
         return parse_script(text.source)  # which refuses it
+    # Always a copy: a rulebook is known by its pickle, which tells what objects its parts share.
+    return pickle.loads(_parsed(text, rule))
+
+
+@lru_cache(maxsize=256)  # an editor loads the same scripts again at each change
+def _parsed(text: PlacedText, rule: str) -> bytes:
     script = _PlacedScript(text)
-    return build_nodes(script, read_tree(script, rule))
+    return pickle.dumps(build_nodes(script, read_tree(script, rule)))
