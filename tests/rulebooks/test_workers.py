@@ -1,6 +1,7 @@
 """A rulebook played in other processes."""
 
 import math
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -38,9 +39,15 @@ def test_a_mistake_met_in_a_worker_reads_the_same():
     sides = {name: {"units": {name: {}}} for name in ("red", "blue")}
     scenario = fairfight.Scenario.from_dict({"ruleset": book, "max_rounds": 1, "sides": sides})
 
-    def message(trials, jobs):
-        return refusal(lambda: fairfight.simulate(scenario, trials=trials, seed=1, jobs=jobs))
+    def starts_well(seed):
+        """Whether the first blocks, which are played here, meet no mistake."""
+        with suppress(fairfight.InputError):
+            return bool(fairfight.simulate(scenario, trials=300, seed=seed, jobs=1))
 
-    fairfight.simulate(scenario, trials=300, seed=1)  # the first blocks, played here, are sound
-    assert message(5000, 2) == message(5000, 1)
-    assert "In round 1, on the turn of " in message(5000, 2)
+    seed = next(filter(starts_well, range(30)))
+
+    def message(jobs):
+        return refusal(lambda: fairfight.simulate(scenario, trials=10_000, seed=seed, jobs=jobs))
+
+    assert message(2) == message(1)
+    assert "In round 1, on the turn of " in message(2)
