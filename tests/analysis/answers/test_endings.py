@@ -4,7 +4,7 @@ import pytest
 
 from fairfight import Scenario, check, compare, load_result, replay, simulate
 from fairfight.analysis.answers.run import charts
-from fairfight.analysis.search.measuring import measure
+from fairfight.analysis.search.measuring import Task, measure
 from fairfight.engine.play import run
 
 
@@ -108,10 +108,10 @@ def test_a_rolled_start_comes_before_a_setup_that_ends_the_battle(played):
 
 def test_losses_are_measured_from_the_rolled_start():
     scenario = fight("second wins", blue={"orc": {"hp": "d4"}}, setup=AMBUSH)
-    solved = measure((0, scenario), True, method="exact")
+    solved = measure(Task(scenario, 0, True), True, method="exact")
     assert solved.losses(1).value == pytest.approx(2.5 / 4)
     assert solved.losses(1, share=True).value == pytest.approx(1 / 4)
-    sampled = measure((0, scenario), True, trials=2000, seed=1).losses(1, share=True)
+    sampled = measure(Task(scenario, 0, True), True, trials=2000, seed=1).losses(1, share=True)
     assert 0.15 < sampled.low < 1 / 4 < sampled.high < 0.35
 
 
