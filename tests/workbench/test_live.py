@@ -132,10 +132,11 @@ def test_names_are_text_and_a_phone_shows_the_chances_while_editing(server, page
     expect(page.locator("body.body--dark")).to_be_attached()
 
 
-def test_unsaved_work_outlasts_a_killed_server(page, tmp_path):
+def test_unsaved_work_and_the_baseline_outlast_a_killed_server(page, tmp_path):
     own = Server(tmp_path / "games")
     try:
         open_text(page, own.editor_for("edge.yaml", EDGE))
+        page.get_by_role("button", name="Pin as baseline").click()
         retype(page, "count: 12", "3", erased=1)
         shows(page, EDGE.replace("count: 12\n", "count: 13\n"))
         page.keyboard.type("x")
@@ -145,5 +146,6 @@ def test_unsaved_work_outlasts_a_killed_server(page, tmp_path):
             own.start()
         expect(page.locator(".faulty-line")).to_contain_text("count: 13x")
         shows(page, EDGE.replace("count: 12\n", "count: 13\n"))
+        expect(page.locator(".live-baseline")).to_contain_text("+38 points")
     finally:
         own.stop()

@@ -21,7 +21,7 @@ class SharedDraft:
         self.draft = draft
         self.changed: Event[[]] = Event()
         self.turn = asyncio.Lock()  # changes are made one at a time, in the order asked
-        self.pinned: Played | None = None
+        self.pinned: Played | None = None  # the latest answer to a baseline
 
 
 class Editor:
@@ -39,7 +39,7 @@ class Editor:
     @property
     def baseline(self) -> Scenario | None:
         """The scenario that was pinned, to set later ones against."""
-        return self.shared.pinned.scenario if self.shared.pinned else None
+        return self.draft.baseline
 
     def on_change(self, listener: Callable[[], object]) -> None:
         """Call this, in the current slot, after any tab changes the draft or its baseline."""
@@ -77,7 +77,7 @@ class Editor:
         return None
 
     def _state(self) -> object:
-        return self.now.number, self.draft.file, self.draft.unsaved
+        return self.now.number, self.draft.file, self.draft.unsaved, id(self.baseline)
 
 
 def tell(problem: str) -> None:

@@ -63,6 +63,7 @@ class Draft:
         self.record = record
         self.conflicts: Sequence[Conflict] = ()  # as of the last look at the disk
         self.trouble: str | None = None  # why unsaved work would not survive a restart
+        self.baseline: Scenario | None = None  # pinned, to set later versions against
         self._store = store
         self._lock = threading.RLock()
         self._now: Version | None = None
@@ -134,6 +135,11 @@ class Draft:
     def move(self, keys: Keys, by: int) -> None:
         """Move an entry down its list, or up if `by` is negative."""
         self._edit(lambda text: text.move(keys, by))
+
+    def pin(self, baseline: Scenario | None) -> None:
+        with self._lock:
+            self.baseline, self.record.baseline = baseline, baseline.to_yaml() if baseline else None
+            self._keep()
 
     def undo(self) -> None:
         self._retrace(self.record.undo, self.record.redo)
@@ -302,6 +308,8 @@ class Draft:
         conflicts = self._conflicts(record.changed, record.based_on)
         self.conflicts = [each for each in conflicts if self.named or each.file != self.file]
         record.number += 1
+        if self._now is None:
+            self.baseline = self._restored(record.baseline)
         if self._now is not None or not record.changed_at:
             record.changed_at = time.time()
         self._keep()
@@ -331,9 +339,12 @@ class Draft:
             if self._now.scenario and record.last_sound is None:
                 record.last_sound = self._now.scenario.to_yaml()
             return self._now.scenario
-        if record.last_sound is None:
+        return self._restored(record.last_sound)
+
+    def _restored(self, text: str | None) -> Scenario | None:
+        if text is None:
             return None
-        found = read_scenario(self.folder, self.file, {self.file: record.last_sound}).outcome
+        found = read_scenario(self.folder, self.file, {self.file: text}).outcome
         return found if isinstance(found, Scenario) else None
 
     def _keep(self) -> None:

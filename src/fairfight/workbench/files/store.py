@@ -31,6 +31,7 @@ class DraftRecord(BaseModel):
     undo: list[dict[str, str]] = []
     redo: list[dict[str, str]] = []
     last_sound: str | None = None  # while the texts have faults
+    baseline: str | None = None  # the scenario that was pinned
 
     @property
     def holds_work(self) -> bool:

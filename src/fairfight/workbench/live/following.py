@@ -1,6 +1,7 @@
 """Keeps an answer up with the draft: rough at once, then sharper, and never an older one."""
 
 import asyncio
+from functools import partial
 
 from nicegui import Event, background_tasks, ui
 
@@ -51,10 +52,10 @@ class LiveAnswer:
         for name, so in ("out-of-date", self.mistake), ("behind", self.behind):
             element.classes(name) if so else element.classes(remove=name)
 
-    def pin(self, played: Played | None) -> None:
+    async def pin(self, played: Played | None) -> None:
         """Set later answers, in every tab, against this one; with None, against nothing."""
         self._editor.shared.pinned = played
-        self._editor.shared.changed.emit()
+        await self._editor.change(partial(self._editor.draft.pin, played and played.scenario))
 
     def stop(self) -> None:
         """Leave the answer as it is, until the next edit or `start`."""
@@ -91,11 +92,11 @@ class LiveAnswer:
             await self._show(played)
             await asyncio.sleep(_PAUSE)
             while True:
-                pinned, trials = shared.pinned, played.next_trials()
-                older = pinned.next_trials() if pinned else None
-                if pinned and older and (not trials or older < trials):  # keep the two in step
-                    same = pinned.scenario is scenario
-                    shared.pinned = played if same else await self._play(pinned.scenario, older)
+                baseline, trials = self._baseline, played.next_trials()
+                older = self._baseline_trials()
+                if baseline and older and (not trials or older < trials):  # keep the two in step
+                    same = baseline is scenario
+                    shared.pinned = played if same else await self._play(baseline, older)
                 elif trials:
                     played = await self._play(scenario, trials)
                 else:
@@ -111,6 +112,16 @@ class LiveAnswer:
                 self.progress = None
                 self.changed.emit()
 
+    def _pinned(self) -> Played | None:
+        """The answer to the baseline. There is none just after a restart."""
+        pinned = self._editor.shared.pinned
+        return pinned if pinned and pinned.scenario is self._baseline else None
+
+    def _baseline_trials(self) -> int | None:
+        if pinned := self._pinned():
+            return pinned.next_trials()
+        return stages(self._baseline)[0] if self._baseline else None
+
     async def _play(self, scenario: Scenario, trials: int) -> Played:
         def advance(done: int, total: int) -> None:
             self.progress = done / total
@@ -121,7 +132,7 @@ class LiveAnswer:
 
     async def _show(self, played: Played) -> None:
         blocks: list[Block] = []
-        if pinned := self._editor.shared.pinned:
+        if pinned := self._pinned():
             pair = pinned.scenario, pinned.result, played.scenario, played.result
             blocks = await asyncio.to_thread(what_changed, *pair)
         self.played, self.against_baseline, self.progress = played, blocks, 0.0
