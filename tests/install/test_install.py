@@ -64,12 +64,18 @@ def assert_reports(script, folder, ruleset):
     assert f"ruleset: {ruleset}" in run(script, "new", ruleset, cwd=folder)
 
 
+def files_in(folder):
+    return {file.relative_to(folder) for file in folder.rglob("*.*") if file.suffix != ".pyc"}
+
+
 def test_a_wheel_built_from_the_sdist(source, tmp_path):
     run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path / "dist", cwd=source)
     shutil.rmtree(source)
     [wheel] = (tmp_path / "dist").glob("*.whl")
     assert_reports(installed(wheel, tmp_path / "env"), tmp_path, "grouping")
     assert list((tmp_path / "env").rglob("fairfight/py.typed"))
+    [workbench] = (tmp_path / "env").rglob("fairfight/workbench")
+    assert files_in(workbench) == files_in(ROOT / "src/fairfight/workbench")  # styles and scripts
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
