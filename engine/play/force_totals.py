@@ -1,5 +1,6 @@
 """Adds up a count over the units of each force, and finds how many battles have each total."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -77,9 +78,10 @@ class ForceTotals:
             found = counts.nonzero()[0]
             weights = counts.take(found).astype(float)
             parts: dict[Force, list[Ids]] = {}
-            numbers = np.unravel_index(found, [len(each) for each in bundles])
-            for bundle, some in zip(bundles, numbers, strict=True):
-                added = bundle.added.take(some, axis=1)
+            stride = math.prod(map(len, bundles))
+            for bundle in bundles:  # np.unravel_index takes at most 64
+                stride //= len(bundle)
+                added = bundle.added.take(found // stride % len(bundle), axis=1)
                 parts.setdefault(Force(bundle.side), []).append(added.sum(axis=0))
                 for force, row in zip(bundle.forces, added, strict=True):
                     parts.setdefault(force, []).append(row)
