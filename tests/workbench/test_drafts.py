@@ -12,7 +12,7 @@ from fairfight import InputError
 from fairfight.analysis.report.sources import gather
 from fairfight.engine.scenario.rulebooks.finding import bundled_rulebooks
 from fairfight.workbench.files import draft as draft_module
-from fairfight.workbench.files.draft import ChangedOnDisk
+from fairfight.workbench.files.conflicts import ChangedOnDisk
 from fairfight.workbench.files.drafts import Drafts
 from fairfight.workbench.files.faults import Fault, faults_of
 from fairfight.workbench.files.folder import Folder
@@ -270,16 +270,28 @@ def test_a_damaged_draft_is_told_of_and_left_alone(root, draft, content):
     assert kept.read_text() == content
 
 
-def test_the_folder_lists_its_scenarios_and_keeps_uploads(root, tmp_path_factory):
-    (outside := tmp_path_factory.mktemp("outside") / "x.yaml").write_text(TEXT, "utf-8")
-    (root / "link.yaml").symlink_to(outside)
-    folder = Folder(root)
-    assert folder.add("..\\..\\s.yaml", b"sides: [") == "s-2.yaml"
-    assert folder.add("army.csv", (root / "army.csv").read_bytes()) == "army.csv"
-    with pytest.raises(InputError, match="not a scenario"):
-        folder.add("plugin.py", b"")
-    assert [(each.file, each.name, each.broken) for each in folder.scenarios()] == [
-        ("s-2.yaml", "s-2", True),
-        ("s.yaml", "Caf\u00e9 brawl", False),
-    ]
-    assert folder.rosters() == ["army.csv"]
+def test_two_workbenches_share_a_draft_as_two_tabs_do(root):
+    here, there = restarted(root), restarted(root)
+    mine = here.open("s.yaml")
+    mine.set({"orks.count": 10})
+    theirs = there.open("s.yaml")
+    theirs.set({"orks.count": 11})
+    assert mine.is_behind()
+    mine.set({"name": "Brawl"})
+    theirs.refresh()
+    assert [theirs.now.scenario.get(path) for path in ("orks.count", "name")] == [11, "Brawl"]
+    assert not (mine.is_behind() or theirs.is_behind())
+    theirs.save()
+    assert here.unsaved() == []
+    assert there.get(here.start(TEXT, "new").id).now.texts["new.yaml"] == TEXT
+
+
+def test_work_done_in_two_workbenches_at_once_is_kept_as_two_drafts(root, draft):
+    other = restarted(root).open("s.yaml")
+    draft.write("s.yaml", TEXT + "# one")
+    other.write("s.yaml", TEXT + "# other")
+    both = restarted(root).unsaved()
+    assert [each.now.texts["s.yaml"] for each in both] == [TEXT + "# other", TEXT + "# one"]
+    both[0].save()
+    with pytest.raises(ChangedOnDisk):
+        both[1].save()

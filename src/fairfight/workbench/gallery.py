@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
@@ -19,17 +19,19 @@ from fairfight.workbench.editor import tell
 from fairfight.workbench.files import templates
 from fairfight.workbench.files.draft import Draft
 from fairfight.workbench.files.drafts import Drafts
-from fairfight.workbench.files.listing import Listed
+from fairfight.workbench.files.listing import Found, Listed, is_scenario, scenarios_in
+from fairfight.workbench.files.uploads import keep_uploads
 from fairfight.workbench.workers import Workers
 
 _FEW = 8  # scenarios, which need no search
 _MOST_SHOWN = 24
+_TOO_LARGE = ", which has too many folders to search them all"
 _PATIENCE = 0.4  # seconds; a folder that takes longer to list is filled in afterwards
 
 
 async def gallery(drafts: Drafts, workers: Workers) -> None:
     """Build the page in the current slot."""
-    listing = asyncio.ensure_future(asyncio.to_thread(drafts.folder.scenarios))
+    listing = asyncio.ensure_future(asyncio.to_thread(scenarios_in, drafts.folder))
     await asyncio.wait([listing], timeout=_PATIENCE)
     with ui.element("main").classes("gallery"):
         _welcome(drafts, workers)
@@ -98,7 +100,9 @@ def _unsaved_work(drafts: Drafts) -> None:
     cards()
 
 
-def _own_scenarios(drafts: Drafts, scenarios: Sequence[Listed]) -> None:
+def _own_scenarios(drafts: Drafts, listing: Found) -> None:
+    scenarios = listing.scenarios
+
     def show(typed: str | None) -> None:
         words = (typed or "").casefold().split()
         found = [s for s in scenarios if all(word in _searched(s) for word in words)]
@@ -111,7 +115,8 @@ def _own_scenarios(drafts: Drafts, scenarios: Sequence[Listed]) -> None:
 
     if not scenarios:
         return
-    with _section("Your scenarios", f"In {drafts.folder.root}"):
+    where = f"In {drafts.folder.root}" + ("" if listing.is_all else _TOO_LARGE)
+    with _section("Your scenarios", where):
         if len(scenarios) > _FEW:
             search = ui.input("Search your scenarios", on_change=lambda typed: show(typed.value))
             search.props("outlined dense clearable debounce=150").classes("gallery-search")
@@ -211,21 +216,17 @@ def _paste(drafts: Drafts) -> None:
 
 def _upload(drafts: Drafts) -> None:
     async def keep(upload: events.MultiUploadEventArguments) -> None:
-        added = []
-        for file in upload.files:
-            try:
-                added.append(
-                    await asyncio.to_thread(drafts.folder.add, file.name, await file.read())
-                )
-            except FairfightError as error:
-                tell(str(error))
+        files = {file.name: await file.read() for file in upload.files}
         picker.reset()
-        scenarios = await asyncio.to_thread(drafts.folder.scenarios, added)
-        if scenarios and len(added) == len(upload.files):
-            await _go(partial(drafts.open, scenarios[0].file))
-        elif added:
-            done = f"Added to your folder, for its scenarios to use: {', '.join(added)}."
-            ui.notify(done, type="positive", multi_line=True)
+        try:
+            added = await asyncio.to_thread(keep_uploads, drafts.folder, files)
+        except FairfightError as error:
+            return tell(f"Nothing was added. {error}")
+        for name in added:
+            if await asyncio.to_thread(is_scenario, drafts.folder, name):
+                return await _go(partial(drafts.open, name))
+        done = f"Added to your folder, for its scenarios to use: {', '.join(added)}."
+        return ui.notify(done, type="positive", multi_line=True)
 
     too_large = (
         f"A file can have {MAX_FILE_BYTES // 10**6} MB at most, and must be a scenario or a roster."

@@ -10,7 +10,7 @@ from nicegui import ui
 from fairfight.workbench import look
 from fairfight.workbench.dialogs import dialog
 from fairfight.workbench.editor import Editor, tell
-from fairfight.workbench.files.draft import ChangedOnDisk, Conflict
+from fairfight.workbench.files.conflicts import ChangedOnDisk, Conflict
 
 _LOOK_EVERY = 1.0  # seconds between looks at the disk
 _MOST_LINES = 300  # of one file's difference
@@ -63,7 +63,7 @@ class SaveControls:
         self._state.classes(replace="saving-state" + " saving-unsaved" * draft.unsaved)
         self._button.props["flat"] = not draft.unsaved
         self._discarding.enabled = draft.named and draft.unsaved
-        told = [_what_happened(each) for each in draft.conflicts], draft.trouble
+        told = [str(each) for each in draft.conflicts], draft.trouble
         self._banner.visible = any(told)
         if told != self._told:
             self._told = told
@@ -139,7 +139,7 @@ class SaveControls:
 
         own = [each for each in conflicts if each.file == self._draft.file]
         with dialog("Which version do you want?", wide=True) as asking:
-            ui.label(" ".join(map(_what_happened, conflicts)))
+            ui.label(" ".join(map(str, conflicts)))
             _differences(conflicts)
             with asking.buttons("Keep mine", keep_mine):
                 if own:
@@ -150,16 +150,10 @@ class SaveControls:
                     theirs.props("outline").move(target_index=1)
 
 
-def _what_happened(conflict: Conflict) -> str:
-    if conflict.theirs is None:
-        return f"{conflict.file} is no longer on disk."
-    return f"{conflict.file} has changed on disk, and you have changed it here too."
-
-
 def _differences(conflicts: Sequence[Conflict]) -> None:
     """The lines in which each file on disk differs from its text here."""
     kinds = {"-": ("On disk", "theirs"), "+": ("Mine", "mine"), " ": ("", "both")}
-    for file, mine, theirs in conflicts:
+    for file, mine, theirs, _ in conflicts:
         if theirs is None:
             continue
         lines = islice(unified_diff(theirs.splitlines(), mine.splitlines(), n=2), 3, None)

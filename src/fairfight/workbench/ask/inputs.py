@@ -12,6 +12,7 @@ from fairfight.engine.base.errors import InputError
 from fairfight.engine.scenario.scenario import Scenario, held_side
 from fairfight.workbench.ask.calls import Other
 from fairfight.workbench.editor import Editor
+from fairfight.workbench.files.listing import rosters_in, scenarios_in
 
 FIELD = "outlined dense stack-label"
 
@@ -87,7 +88,7 @@ class Roster(Menu):
         super().__init__(editor, "Units to price")
 
     async def follow(self, scenario: Scenario) -> None:
-        files = await asyncio.to_thread(self.editor.draft.folder.rosters)
+        files = await asyncio.to_thread(rosters_in, self.editor.draft.folder)
         self.offer({"": "this scenario's units"} | {file: f"the roster {file}" for file in files})
 
 
@@ -101,7 +102,7 @@ class Against(Menu):
 
     async def follow(self, scenario: Scenario) -> None:
         draft = self.editor.draft
-        listed = await asyncio.to_thread(draft.folder.scenarios)
+        listed, _ = await asyncio.to_thread(scenarios_in, draft.folder)
         others = {s.file: f"{s.name} ({s.file})" for s in listed if s.file != draft.file}
         self.offer(self._earlier() | others or {"": "nothing yet: pin a baseline, or save"})
 

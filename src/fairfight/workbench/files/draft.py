@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from fairfight.engine.base.errors import FairfightError, InputError, shown
 from fairfight.engine.base.limits import MAX_FILE_BYTES
@@ -19,10 +19,18 @@ from fairfight.engine.scenario.scenario import Scenario
 from fairfight.engine.scenario.writing.changes import Rewritten, ScenarioText
 from fairfight.engine.scenario.writing.lines import with_plain_ends
 from fairfight.engine.scenario.writing.relocating import relocated
+from fairfight.workbench.files.conflicts import (
+    ChangedOnDisk,
+    Conflict,
+    conflicts_of,
+    follow_disk,
+    on_disk,
+)
 from fairfight.workbench.files.faults import Fault, faults_of
 from fairfight.workbench.files.folder import Folder, checked_name
 from fairfight.workbench.files.reading import Reading, notices_kept, read_scenario
-from fairfight.workbench.files.store import DraftRecord, DraftStore
+from fairfight.workbench.files.record import DraftRecord
+from fairfight.workbench.files.store import DraftStore
 
 TYPING_PAUSE = 2.0  # seconds; typing with no longer pause is one step of undo
 
@@ -36,22 +44,6 @@ class Version:
     faults: Sequence[Fault]
     notices: Sequence[str]
     scenario: Scenario | None
-
-
-class Conflict(NamedTuple):
-    """A file that saving would overwrite. `theirs` is None if it has been deleted."""
-
-    file: str
-    mine: str
-    theirs: str | None
-
-
-class ChangedOnDisk(InputError):
-    """Saving would overwrite what the user has not seen."""
-
-    def __init__(self, message: str, conflicts: Sequence[Conflict] = ()) -> None:
-        super().__init__(message)
-        self.conflicts = conflicts
 
 
 class Draft:
@@ -99,12 +91,23 @@ class Draft:
         return self._now
 
     def is_behind(self) -> bool:
-        """Whether a file that it uses has changed on disk, so that `refresh` has work to do."""
-        return self._reading is None or not self._reading.is_current(self.folder)
+        """Whether it or a file that it uses has changed on disk, so that `refresh` has work."""
+        is_current = self._reading and self._reading.is_current(self.folder)
+        return not is_current or self._was_changed_elsewhere()
+
+    def catch_up(self) -> None:
+        """Take what another workbench has done to this draft. `refresh` then reads it."""
+        if self._was_changed_elsewhere():  # else there is no need to wait for a change in hand
+            with self._lock:
+                if self._was_changed_elsewhere() and (record := self._store.read(self.id)):
+                    if record.baseline != self.record.baseline:
+                        self.baseline = self._restored(record.baseline)
+                    self.record, self._reading = record, None
 
     def refresh(self) -> None:
         """Follow the files that have no unsaved work, and note conflicts in those that do."""
         with self._lock:
+            self.catch_up()
             if self.is_behind():
                 self._publish()
 
@@ -154,19 +157,19 @@ class Draft:
             dropped = {f: t for f, t in record.changed.items() if files is None or f in files}
             if not dropped:
                 return
-            if self.file in dropped and (not self.named or self._on_disk(self.file) is None):
+            if self.file in dropped and (not self.named or on_disk(self.folder, self.file) is None):
                 raise InputError(f"There is no saved {self.file} to go back to.")
             self.record.remember(dropped)
             for file in dropped:
                 del record.changed[file]
-                record.based_on[file] = self._on_disk(file)
+                record.based_on[file] = on_disk(self.folder, file)
             self._publish()
 
     def dismiss(self) -> None:
         """Give up the unsaved work, so that it is no longer offered."""
         with self._lock:
             record = self.record
-            if self.named and self._on_disk(self.file) is not None:
+            if self.named and on_disk(self.folder, self.file) is not None:
                 self.discard()
             else:
                 record.named, record.disposable, record.undo, record.redo = False, True, [], []
@@ -190,9 +193,9 @@ class Draft:
                 based_on.pop(self.file, None)
                 texts[file], based_on[file] = self._text_for(file), None
             seen = () if isinstance(overwrite, bool) else overwrite
-            conflicts = self._conflicts(texts, based_on)
+            conflicts = conflicts_of(self.folder, texts, based_on)
             if overwrite is not True and any(each not in seen for each in conflicts):
-                raise ChangedOnDisk(" ".join(_told(c, based_on) for c in conflicts), conflicts)
+                raise ChangedOnDisk(" ".join(map(str, conflicts)), conflicts)
             self.folder.save(texts)
             if texts.get(file, record.text(self.file)) != record.text(self.file):
                 record.undo, record.redo = [], []  # those texts name files from the old folder
@@ -202,6 +205,10 @@ class Draft:
             record.file, record.named = file, True
             record.changed, record.based_on = {}, based_on | texts
             self._publish()
+
+    def _was_changed_elsewhere(self) -> bool:
+        # Work that could not be kept is nowhere else, so it does not give way.
+        return self._store.has_news(self.id) and not self.trouble
 
     def _new_name(self, typed: str) -> str:
         name = checked_name(typed)
@@ -248,7 +255,7 @@ class Draft:
         before = {file: self.record.text(file) for file in texts}
         for file, text in texts.items():
             self.record.changed[file] = text
-            if text == self.record.based_on.get(file) == self._on_disk(file):
+            if text == self.record.based_on.get(file) == on_disk(self.folder, file):
                 del self.record.changed[file]
         return before
 
@@ -261,41 +268,13 @@ class Draft:
                 back.append(self._take(steps.pop()))
                 self._publish()
 
-    def _on_disk(self, file: str) -> str | None:
-        """A file's text. An unreadable one counts as empty: the scenario's error says why."""
-        try:
-            return self.folder.text(file)
-        except InputError:
-            return ""
-
-    def _follow_disk(self) -> None:
-        """Take the disk's texts where nothing is unsaved, as a step that can be undone."""
-        record, replaced = self.record, {}
-        for file, was in list(record.based_on.items()):
-            if (file == self.file and not self.named) or (text := self._on_disk(file)) == was:
-                continue
-            if file == self.file and text is None:  # the only copy left is this one
-                record.changed[file] = record.text(file)
-            elif record.changed.get(file, text) == text:
-                if record.changed.pop(file, None) is None and was is not None:
-                    replaced[file] = was
-                record.based_on[file] = text
-        if replaced:
-            record.remember(replaced)
-
-    def _conflicts(
-        self, texts: Mapping[str, str], based_on: Mapping[str, str | None]
-    ) -> list[Conflict]:
-        found = (Conflict(file, text, self._on_disk(file)) for file, text in texts.items())
-        return [each for each in found if each.theirs not in (based_on.get(each.file), each.mine)]
-
     def _publish(self, reading: Reading | None = None, notices: Sequence[str] = ()) -> None:
         """Read the texts, keep the draft on disk, and make that the new version."""
         record = self.record
         if reading is None:
             # Stamped before they are followed, so that a change in between is seen next time.
             stamps = {file: stamp(self.folder.root / file) for file in record.based_on}
-            self._follow_disk()
+            follow_disk(self.folder, record)
             reading = read_scenario(self.folder, self.file, record.changed)
             reading.stamps.update((f, was) for f, was in stamps.items() if f in reading.stamps)
         faults: list[Fault] = []
@@ -305,16 +284,14 @@ class Draft:
         else:
             scenario, faults = self._last_sound(), faults_of(reading.outcome)
         texts = {file: self.record.text(file) for file in self._files(reading, faulty=bool(faults))}
-        conflicts = self._conflicts(record.changed, record.based_on)
+        conflicts = conflicts_of(self.folder, record.changed, record.based_on)
         self.conflicts = [each for each in conflicts if self.named or each.file != self.file]
-        record.number += 1
+        number = self._now.number + 1 if self._now else 1
         if self._now is None:
             self.baseline = self._restored(record.baseline)
-        if self._now is not None or not record.changed_at:
-            record.changed_at = time.time()
         self._keep()
         self._typed, self._reading = ("", 0.0), reading
-        self._now = Version(record.number, texts, faults, [*reading.notices, *notices], scenario)
+        self._now = Version(number, texts, faults, [*reading.notices, *notices], scenario)
 
     def _files(self, reading: Reading, *, faulty: bool) -> list[str]:
         """The files whose texts are shown. A fault may stop the reading before it reaches them."""
@@ -360,10 +337,3 @@ def as_typed(text: str, file: str) -> str:
     if len(text) > MAX_FILE_BYTES:
         raise too_large(file)
     return re.sub("[\ud800-\udfff]", "\ufffd", with_plain_ends(text))
-
-
-def _told(conflict: Conflict, based_on: Mapping[str, str | None]) -> str:
-    if based_on.get(conflict.file) is None:
-        return f"There is already a file {conflict.file}."
-    what = "deleted" if conflict.theirs is None else "changed on disk"
-    return f"{conflict.file} has been {what} since it was opened."

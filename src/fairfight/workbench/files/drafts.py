@@ -1,7 +1,6 @@
 """The drafts of a folder: one for each file, shared by every browser tab."""
 
 import os
-import secrets
 import threading
 from pathlib import Path
 
@@ -11,21 +10,27 @@ from fairfight.engine.scenario.reading.includes import YAML_SUFFIXES
 from fairfight.workbench.files.draft import Draft, as_typed
 from fairfight.workbench.files.folder import Folder
 from fairfight.workbench.files.listing import Listed, listed
-from fairfight.workbench.files.store import DraftRecord, DraftStore
+from fairfight.workbench.files.record import DraftRecord
+from fairfight.workbench.files.store import DraftStore, new_id
 
 
 class Drafts:
-    """Opens, starts and finds drafts. `troubles` tells of kept work that cannot be read."""
+    """Opens, starts and finds drafts."""
 
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
         self._store = DraftStore(folder)
-        self._lock = threading.Lock()
-        records, self.troubles = self._store.load()
-        self._drafts = {id: Draft(id, record, self._store) for id, record in records.items()}
+        self._lock = threading.RLock()
+        self._drafts: dict[str, Draft] = {}
+
+    @property
+    def troubles(self) -> list[str]:
+        """Why some kept work cannot be opened."""
+        self._newest_first()
+        return list(self._store.troubles.values())
 
     def get(self, id: str) -> Draft | None:
-        return self._drafts.get(id)
+        return self._drafts.get(id) or next((d for d in self._newest_first() if d.id == id), None)
 
     def open(self, file: str) -> Draft:
         """The draft of one of the folder's files, with any unsaved work on it."""
@@ -72,9 +77,16 @@ class Drafts:
             return listed(draft.file, Path(draft.file))
 
     def _newest_first(self) -> list[Draft]:
-        return sorted(self._drafts.values(), key=lambda draft: -draft.record.changed_at)
+        """Every draft, with what other workbenches on this folder have started and changed."""
+        with self._lock:
+            for id in self._store.ids():
+                if draft := self._drafts.get(id):
+                    draft.catch_up()
+                elif self._store.has_news(id) and (record := self._store.read(id)):
+                    self._drafts[id] = Draft(id, record, self._store)
+            return sorted(self._drafts.values(), key=lambda draft: -draft.record.changed_at)
 
     def _add(self, record: DraftRecord) -> Draft:
-        draft = Draft(secrets.token_hex(6), record, self._store)
+        draft = Draft(new_id(), record, self._store)
         self._drafts[draft.id] = draft
         return draft

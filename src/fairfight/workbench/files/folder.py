@@ -3,24 +3,17 @@
 import codecs
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from contextlib import AbstractContextManager, suppress
-from itertools import count, islice
-from pathlib import Path, PurePosixPath
+from itertools import count
+from pathlib import Path
 
-from fairfight.analysis.answers.saving import is_saved_answer
 from fairfight.engine.base.errors import InputError, shown
 from fairfight.engine.base.files import forget_read, safe_name, taken, write_together
-from fairfight.engine.base.limits import MAX_FILE_BYTES
-from fairfight.engine.scenario.loading import SPREADSHEETS, is_fragment
 from fairfight.engine.scenario.reading.disk import Confinement, confined, inside
-from fairfight.engine.scenario.reading.includes import YAML_SUFFIXES
-from fairfight.engine.scenario.reading.rosters import ROSTER_SUFFIXES
-from fairfight.engine.scenario.reading.text import best_reading, decode, read_bytes, too_large
+from fairfight.engine.scenario.reading.text import best_reading, decode, read_bytes
 from fairfight.engine.scenario.writing.lines import with_ends_of, with_plain_ends
-from fairfight.workbench.files.listing import Listed, listed
 
-MOST_FOLDERS = 2_000  # that are searched, since the folder may be a whole home directory
 _NOT_IN_A_NAME = re.compile(r'[<>:"|?*\x00-\x1f\x7f\ud800-\udfff]')
 _MARKS = {  # UTF-32's little-endian mark starts like UTF-16's, so it comes first
     codecs.BOM_UTF32_LE: "utf_32_le",
@@ -47,30 +40,11 @@ class Folder:
         """The real path of a file, which must be inside the folder."""
         return inside(self.root, Path(name))
 
-    def scenarios(self, among: Iterable[str] | None = None) -> list[Listed]:
-        """The scenarios, broken ones too, without the files that only hold parts for them."""
-        names = self._files(YAML_SUFFIXES) if among is None else among
-        with self.confined():
-            return [listed(name, Path(name)) for name in names if self._is_scenario(name)]
-
-    def rosters(self) -> list[str]:
-        return list(self._files(SPREADSHEETS))
-
-    def add(self, name: str, content: bytes) -> str:
-        """Keep an upload, and return its name: another one, if a different file has that."""
-        name = checked_name(PurePosixPath(name.replace("\\", "/")).name)
-        if not name.lower().endswith((*YAML_SUFFIXES, *ROSTER_SUFFIXES)):
-            raise InputError(
-                f"{shown(name)} is not a scenario (.yaml, .json) or a roster (.csv, .xlsx, .ods)."
-            )
-        if len(content) > MAX_FILE_BYTES:
-            raise too_large(name)
+    def holds(self, name: str, content: bytes) -> bool:
+        """Whether there is a file of this name, with just these bytes."""
         with suppress(InputError):
-            if self._bytes(name) == content:
-                return name
-        name = self.free_name(name)
-        self.write({name: content})
-        return name
+            return self._bytes(name) == content
+        return False
 
     def free_name(self, name: str, others: Collection[str] = ()) -> str:
         """The name, with a number in it if a file or one of the others has it."""
@@ -101,10 +75,6 @@ class Folder:
             name = next((n for n, path in paths.items() if str(path) == error.filename), "The file")
             raise InputError(f"{name} cannot be written: {error.strerror}.") from None
 
-    def _is_scenario(self, name: str) -> bool:
-        is_keys = name.lower().endswith(YAML_SUFFIXES) and not is_saved_answer(self.path(name))
-        return is_keys and not is_fragment(name)
-
     def _bytes(self, name: str) -> bytes | None:
         with self.confined():
             return read_bytes(Path(name)) if os.path.lexists(self.path(name)) else None
@@ -119,17 +89,6 @@ class Folder:
                 if decode(data, name) == text:
                     return data
         return text.encode()
-
-    def _files(self, suffixes: tuple[str, ...]) -> Iterator[str]:
-        """The ordinary files of some kinds, but not hidden ones, or links that lead out."""
-        for parent, folders, names in islice(os.walk(self.root), MOST_FOLDERS):
-            folders[:] = sorted(name for name in folders if not name.startswith("."))
-            for name in sorted(names, key=str.casefold):
-                if name.lower().endswith(suffixes) and not name.startswith((".", "~$")):
-                    file = Path(parent, name).relative_to(self.root).as_posix()
-                    with suppress(InputError, OSError):
-                        if file.isprintable() and self.path(file).is_file():
-                            yield file
 
 
 def checked_name(typed: str) -> str:

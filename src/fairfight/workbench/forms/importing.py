@@ -13,6 +13,8 @@ from fairfight.engine.scenario.forms.additions import entry_noun, taken_by
 from fairfight.engine.scenario.forms.fields import FormField
 from fairfight.engine.scenario.loading import SPREADSHEETS
 from fairfight.engine.scenario.reading.workbooks import WORKBOOK_SUFFIXES
+from fairfight.workbench.files.listing import rosters_in
+from fairfight.workbench.files.uploads import keep_uploads
 from fairfight.workbench.forms import sources
 from fairfight.workbench.forms.form import Form
 from fairfight.workbench.forms.sources import OfferedUnits
@@ -84,7 +86,7 @@ class ImportDialog(ui.dialog):
         content, folder = await event.file.read(), self._draft.folder
         self._upload.reset()
         try:
-            name = await asyncio.to_thread(folder.add, event.file.name, content)
+            (name,) = await asyncio.to_thread(keep_uploads, folder, {event.file.name: content})
         except FairfightError as error:
             return self._offer(OfferedUnits(faults=[in_words(str(error))]))
         self._roster.set_options(sorted({*self._roster.options, name}), value=name)
@@ -104,7 +106,7 @@ class ImportDialog(ui.dialog):
             return partial(sources.from_rows, draft.folder, scenario, self._rows.value or "")
         if self._tabs.value == _ROSTER:
             if not self._roster.options:
-                self._roster.set_options(await asyncio.to_thread(draft.folder.rosters))
+                self._roster.set_options(await asyncio.to_thread(rosters_in, draft.folder))
             file, sheet = self._roster.value or "", (self._sheet.value or "").strip()
             self._sheet.visible = is_workbook = file.lower().endswith(WORKBOOK_SUFFIXES)
             file += f"#{sheet}" if is_workbook and sheet else ""

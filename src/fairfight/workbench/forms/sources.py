@@ -19,7 +19,7 @@ from fairfight.engine.schema.words import bare_key
 from fairfight.workbench.files.draft import Draft
 from fairfight.workbench.files.faults import faults_of
 from fairfight.workbench.files.folder import Folder
-from fairfight.workbench.files.listing import listed
+from fairfight.workbench.files.listing import listed, scenarios_in
 from fairfight.workbench.files.reading import notices_kept
 from fairfight.workbench.forms.words import in_words
 
@@ -67,7 +67,7 @@ def scenarios_like(draft: Draft, scenario: Scenario) -> dict[str, str]:
         return bundled_name(ruleset) or bare_key(PurePath(ruleset).name)
 
     same = {spelt(scenario.ruleset), *map(spelt, draft.now.texts)}
-    others = [each for each in draft.folder.scenarios() if each.file != draft.file]
+    others = [each for each in scenarios_in(draft.folder).scenarios if each.file != draft.file]
     titles = {e.file: f"{e.name} ({e.file})" for e in others if spelt(e.ruleset) in same}
     for each in (listed(name, path) for name, path in bundled().items()):
         if spelt(each.ruleset) in same:
