@@ -10,7 +10,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import quote
 
 import fairfight
 from fairfight.analysis.document.blocks import Block, Bullets, Code, Heading, Table, Text
@@ -37,6 +36,10 @@ class Report(NamedTuple):
     title: str
     charts: Mapping[str, str]
 
+    def name(self, chart: Chart) -> str:
+        """A name for the chart's file, which stays the same when its figures change."""
+        return next(name for name, start in self.charts.items() if chart.title.startswith(start))
+
 
 REPORTS = (
     Report(
@@ -57,16 +60,11 @@ def main() -> None:
     """Write every report and its pictures."""
     os.chdir(HERE.parent)  # so that the commands in the footers run from the checkout
     for report in REPORTS:
-        blocks = list(document(report))
-        text, pictures = illustrated(blocks)
+        text, pictures = illustrated(document(report), f"pictures/{report.ruleset}-", report.name)
         for stale in (HERE / "pictures").glob(f"{report.ruleset}-*.png"):
             stale.unlink()
-        charts = [block for block in blocks if isinstance(block, Chart)]
-        for chart, (path, picture) in zip(charts, pictures.items(), strict=True):
-            name = next(name for name, to in report.charts.items() if chart.title.startswith(to))
-            stable = f"pictures/{report.ruleset}-{name}.png"
-            text = text.replace(f"]({quote(path)})", f"]({stable})")
-            write_whole(HERE / stable, picture)
+        for path, picture in pictures.items():
+            write_whole(HERE / path, picture)
         print(write_whole(HERE / f"{report.ruleset}.md", text))
 
 

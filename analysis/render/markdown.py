@@ -19,14 +19,21 @@ def markdown(blocks: Iterable[Block], picture: Callable[[Chart], str] = lambda _
     return "\n\n".join(filter(None, (_block(block, picture) for block in blocks))) + "\n"
 
 
-def illustrated(blocks: Iterable[Block], prefix: str = "") -> tuple[str, dict[str, bytes]]:
-    """The Markdown and its PNG files, by relative paths that start with `prefix`."""
+def illustrated(
+    blocks: Iterable[Block], prefix: str = "", name: Callable[[Chart], str] | None = None
+) -> tuple[str, dict[str, bytes]]:
+    """The Markdown and its PNG files, by relative paths that start with `prefix`.
+
+    Each file is named by its number and title, unless `name` gives each chart a name of its own.
+    """
     from fairfight.analysis.render.plots import png
 
     files: dict[str, bytes] = {}
 
     def picture(chart: Chart) -> str:
-        path = f"{prefix}{len(files) + 1}-{safe_name(chart.title[:40], 'chart')}.png"
+        stem = name(chart) if name else f"{len(files) + 1}-{safe_name(chart.title[:40], 'chart')}"
+        if (path := f"{prefix}{stem}.png") in files:
+            raise ValueError(f"two charts are both named {stem!r}")
         files[path] = png(chart)
         return f"![{escaped(chart.title)}]({quote(path)})"
 

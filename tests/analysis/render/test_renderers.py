@@ -127,6 +127,14 @@ def test_markdown_names_each_picture_it_shows():
     assert all(picture.startswith(b"\x89PNG") for picture in pictures.values())
 
 
+def test_markdown_takes_names_for_its_pictures_but_not_one_twice():
+    chart = Chart("Line")
+    text, pictures = markdown.illustrated([chart], "pictures/", lambda _: "cliff")
+    assert (text, list(pictures)) == ("![Line](pictures/cliff.png)\n", ["pictures/cliff.png"])
+    with pytest.raises(ValueError, match="both named"):
+        markdown.illustrated([chart, chart], name=lambda _: "cliff")
+
+
 @pytest.mark.parametrize("name", ["red", "@everyone <@1> ```", "🎲*" * 400])
 @pytest.mark.parametrize("rows", [1, 300])
 def test_discord_keeps_the_verdict_and_footer_within_one_message(name, rows):
