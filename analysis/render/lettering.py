@@ -42,6 +42,11 @@ def _breadth(text: str) -> float:
     return max(1.0, 0.9 + (0.8 * wide + 0.25 * capitals) / max(len(text), 1))
 
 
+def is_usual(text: str) -> bool:
+    """Whether the usual font has all of the text's characters."""
+    return not _families_of(visible(text))
+
+
 def fit_fonts(ax: Axes) -> None:
     """Give the Axes' text whichever installed fonts have the characters that the usual lacks."""
     needed = _families(ax)

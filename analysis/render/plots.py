@@ -13,18 +13,28 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.image import imread
-from matplotlib.ticker import MaxNLocator, NullLocator, PercentFormatter
-from PIL import Image
+from matplotlib.ticker import (
+    MaxNLocator,
+    NullLocator,
+    PercentFormatter,
+)
 
 from fairfight.analysis.document import charts
 from fairfight.analysis.document.charts import GREY, INK, MUTED, PALE, WHITE, Chart, Scale
-from fairfight.analysis.render.lettering import LAST_RESORT, fit_fonts, label, legible, widest
+from fairfight.analysis.render import margins, spare_axes
+from fairfight.analysis.render.lettering import (
+    LAST_RESORT,
+    fit_fonts,
+    is_usual,
+    label,
+    legible,
+    widest,
+)
 
-WIDTH, DPI = 6.4, 150
+WIDTH = 6.4
 NARROW = 4.2  # on a screen 390 pixels wide, text is then about 13 pixels
 TEXT_SIZE = 10.5
 _MOST_NAMES = 24  # on one axis; of more, only some are shown
@@ -37,9 +47,11 @@ _DASHES: dict[str, Any] = {
     "dash-dot": (0, (5, 1.5, 1, 1.5)),
 }
 _SHAPES = {"": "", "circle": "o", "square": "s", "diamond": "D", "triangle": "^", "cross": "X"}
+_TICKS: dict[str, Any] = {"length": 0, "pad": 5, "labelsize": TEXT_SIZE, "labelcolor": INK}
+_TICKS |= {"grid_color": PALE, "grid_linewidth": 0.8}
 _SETTINGS = {
-    "figure.constrained_layout.h_pad": 0.1,
-    "figure.constrained_layout.w_pad": 0.1,
+    "figure.constrained_layout.h_pad": margins.PAD,
+    "figure.constrained_layout.w_pad": margins.PAD,
     "svg.fonttype": "none",
     "svg.hashsalt": "fairfight",
     "text.hinting": "no_hinting",  # slow, and lost on a picture that is shown at another size
@@ -59,20 +71,35 @@ def picture(
     """The chart's media type and file: PNG, or SVG if only a browser's fonts can show its names."""
     with _drawing, matplotlib.style.context(["default", _SETTINGS]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")
+        # Only matplotlib's own layout knows of a colour bar, or of an image that keeps its shape.
+        keyed = any(isinstance(mark, charts.HeatMap) and not mark.labels for mark in chart.marks)
+        constrained = keyed or bool(chart.png)
         size = (NARROW, _narrow_height(chart)) if narrow else (WIDTH, chart.height)
-        figure, file = Figure(size, DPI, layout="constrained"), io.BytesIO()
-        ax = draw(chart, figure.add_subplot())
-        if svg_if_illegible and not legible(ax):
+        ax = spare_axes.new(size, "constrained") if constrained else spare_axes.take(size)
+        figure: Any = ax.figure
+        draw(chart, ax)
+        if not constrained:
+            margins.fit(ax, figure.canvas.get_renderer())
+        usual = is_usual(_words(chart))
+        if svg_if_illegible and not usual and not legible(ax):
+            file = io.BytesIO()
             figure.savefig(file, format="svg", metadata={"Date": None, "Creator": None})
             # A browser picks its own fallback fonts, but only if it is not handed the boxes.
             boxes = f"'{LAST_RESORT}'".encode()
             return "image/svg+xml", file.getvalue().replace(boxes, b"sans-serif")
-        # `savefig` would draw it twice, and be slow to pack it with an alpha channel.
-        canvas: Any = FigureCanvasAgg(figure)
-        canvas.draw()
-        pixels = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-        pixels.save(file, "png", dpi=(DPI, DPI), compress_level=3)
-        return "image/png", file.getvalue()
+        packed = figure.canvas.png()
+        if usual:  # other fonts would stay on the ticks
+            spare_axes.give_back(ax)
+        return "image/png", packed
+
+
+def _words(chart: Chart) -> str:
+    """All the text that the chart is given."""
+    words = [chart.title, chart.about, chart.x.title, chart.y.title, *chart.x.names, *chart.y.names]
+    for mark in chart.marks:
+        words += [getattr(mark, "name", ""), getattr(mark, "text", "")]
+        words += map("".join, getattr(mark, "labels", ()))
+    return "".join(words)
 
 
 def _narrow_height(chart: Chart) -> float:
@@ -107,12 +134,14 @@ def draw(chart: Chart, ax: Axes | None = None) -> Axes:
         artists = _mark(ax, mark, chart.sideways)
         if name := getattr(mark, "name", ""):
             named.setdefault(name, {}).update({type(mark): artist for artist in artists[:1]})
-    _scales(ax, chart)
-    if named:
-        _legend(ax, named, gap=0.2 if chart.x.unit == "hidden" else 3.6 + 1.2 * _is_narrow(ax))
-    _titles(ax, chart)
     _frame(ax, chart)
-    fit_fonts(ax)
+    _scales(ax, chart)
+    width = _characters(ax, chart)
+    if named:
+        _legend(ax, named, width, 0.2 if chart.x.unit == "hidden" else 3.6 + 1.2 * _is_narrow(ax))
+    _titles(ax, chart, width)
+    if not is_usual(_words(chart)):
+        fit_fonts(ax)
     return ax
 
 
@@ -242,9 +271,9 @@ def _names_across(ax: Axes, names: Sequence[str]) -> None:
         ax.set_xticks(places, slanted, rotation=35, ha="right", rotation_mode="anchor")
 
 
-def _legend(ax: Axes, named: dict[str, dict[type, Artist]], gap: float) -> None:
+def _legend(ax: Axes, named: dict[str, dict[type, Artist]], width: int, gap: float) -> None:
     names = [label(name, 40) for name in named]
-    rows = math.ceil(len(names) / max(1, _characters(ax) // (widest(names) + 7)))
+    rows = math.ceil(len(names) / max(1, width // (widest(names) + 7)))
     key = ax.legend(
         [tuple(artists.values()) for artists in named.values()],
         ["?"] * len(names),  # matplotlib would drop a name that starts with _
@@ -262,11 +291,10 @@ def _legend(ax: Axes, named: dict[str, dict[type, Artist]], gap: float) -> None:
         text.set_text(name)
 
 
-def _titles(ax: Axes, chart: Chart) -> None:
+def _titles(ax: Axes, chart: Chart, width: int) -> None:
     if _is_narrow(ax):
-        _narrow_titles(ax, chart)
+        _narrow_titles(ax, chart, width)
         return
-    width = _characters(ax)
     about, title = label(chart.about, int(1.5 * width), width), int(width * 0.7)
     ax.set_title(
         label(chart.title, 2 * title, title),
@@ -283,13 +311,12 @@ def _titles(ax: Axes, chart: Chart) -> None:
     ax.set_ylabel(label(chart.y.title, 60, 32), color=MUTED, size=TEXT_SIZE)
 
 
-def _narrow_titles(ax: Axes, chart: Chart) -> None:
+def _narrow_titles(ax: Axes, chart: Chart, width: int) -> None:
     """Titles as wide as the figure, since names beside the Axes may leave it little room."""
     title = ax.figure.suptitle(label(chart.title, 110, 38), x=0.02, ha="left", color=INK)
     title.set(fontsize=TEXT_SIZE + 1, fontweight="bold")
     about = ax.figure.supxlabel(label(chart.about, 104, 52), x=0.02, ha="left", color=MUTED)
     about.set(fontsize=TEXT_SIZE - 1)
-    width = _characters(ax)
     ax.set_xlabel(label(chart.x.title, 2 * width, width), color=MUTED, size=TEXT_SIZE)
     ax.set_ylabel(label(chart.y.title, 60, 32), color=MUTED, size=TEXT_SIZE)
 
@@ -297,16 +324,17 @@ def _narrow_titles(ax: Axes, chart: Chart) -> None:
 def _frame(ax: Axes, chart: Chart) -> None:
     ax.spines[["top", "right", "left"]].set_visible(False)
     ax.spines["bottom"].set(color=GREY, visible=chart.x.unit != "hidden")
-    ax.tick_params(length=0, pad=5, labelsize=TEXT_SIZE, labelcolor=INK)
     ax.set_axisbelow(True)
-    ax.grid(False)
-    if not ax.images:
-        ax.grid(True, axis="x" if chart.sideways else "y", color=PALE, linewidth=0.8)
+    ruled = None if ax.images else ax.xaxis if chart.sideways else ax.yaxis
+    for axis in ax.xaxis, ax.yaxis:
+        now, wanted = axis.get_tick_params(), _TICKS | {"gridOn": axis is ruled}
+        if changed := {key: value for key, value in wanted.items() if now.get(key) != value}:
+            axis.set_tick_params("major", **changed)  # slow, even if nothing changes
 
 
-def _characters(ax: Axes) -> int:
+def _characters(ax: Axes, chart: Chart) -> int:
     """About how many characters of ordinary text fit across the Axes."""
     figure = ax.get_figure()
     inches = ax.bbox.width / figure.dpi if isinstance(figure, Figure) else WIDTH
-    names = widest(text.get_text() for text in ax.get_yticklabels())
+    names = widest(text.get_text() for text in ax.get_yticklabels()) if chart.y.names else 0
     return max(24, int(inches * 15) - max(0, names - 6))
