@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Callable
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -73,6 +74,15 @@ def changed_stats() -> Work:
         return seconds
 
     return work
+
+
+def workbench() -> Work:
+    """The waits in a browser. No scenario is loaded here, which would leave the server bytecode."""
+    from in_browser import waits
+
+    files = sorted(Path(fairfight.__file__).with_name("scenarios").glob("*/*.yaml"))
+    texts = {file.stem: file.read_text("utf-8") for file in files}
+    return lambda: waits({name: text for name, text in texts.items() if "\nsides:" in text})
 
 
 def rival(name: str, **arguments: int) -> Work:

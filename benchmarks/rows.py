@@ -3,11 +3,12 @@
 import json
 import math
 import re
+import shutil
 from statistics import median
 from typing import Any
 
 from contestants import Timing, command, first_files, in_c, in_turn, job
-from programs import HERE, OLD_COMMIT, bundled, new_folder, now, old
+from programs import HERE, OLD_COMMIT, bundled, fresh_copy, new_folder, now, old
 from targets import Findings, NotMeasured, Table, Target, agree, figure, four_errors, row
 
 DUEL, EIGHT, TEN, AMBUSH = (HERE / f"{n}.yaml" for n in ("duel", "eight", "ten", "d20_ambush"))
@@ -35,6 +36,12 @@ def against_old(what: str, ours: Timing, theirs: Timing, at_least: float) -> Tar
 def cost_ratio(what: str, one: float, other: float, unit: str, at_most: float) -> Target:
     measured = f"{figure(one)} {unit}; {figure(other)} {unit}"
     return Target(what, one / other, "x", at_most=at_most, measured=measured)
+
+
+def at_worst(what: str, seconds: dict[str, float], at_most: float) -> Target:
+    worst = max(seconds, key=seconds.__getitem__)
+    measured = f"`{worst}`; the median of {len(seconds)} is {figure(median(seconds.values()))} s"
+    return Target(f"{what}, at worst", seconds[worst], " s", at_most=at_most, measured=measured)
 
 
 def flat_memory(what: str, many: Timing, few: Timing) -> Findings:
@@ -103,8 +110,17 @@ def report() -> Findings:
 @row()
 def first_page() -> Findings:
     index, page = first_files()
-    what = "a new install's first page, by the clock"
+    what = "a new install's first page of `report`, by the clock"
     yield Target(what, page, " s", at_most=15, measured=f"the index after {figure(index)} s")
+
+
+@row()
+def workbench() -> Findings:
+    if not shutil.which("chromium"):
+        raise NotMeasured("It needs `chromium`.")
+    start, seconds = job("workbench", fresh_copy())().answer
+    yield Target("a new install's start page in the workbench, by the clock", start, " s", 0, 15)
+    yield at_worst("from an edit in the workbench to an answer, by the clock", seconds, 1)
 
 
 @row()
@@ -115,11 +131,8 @@ def ten() -> Findings:
 
 @row()
 def warm() -> Findings:
-    seconds = job("changed_stats")().answer
-    worst = max(seconds, key=seconds.get)
-    measured = f"`{worst}`; the median of {len(seconds)} is {figure(median(seconds.values()))} s"
-    what = "a changed stat answered again to within a point, at worst"
-    yield Target(what, seconds[worst], " s", at_most=0.3, measured=measured)
+    what = "a changed stat answered again to within a point"
+    yield at_worst(what, job("changed_stats")().answer, 0.3)
 
 
 @row()
