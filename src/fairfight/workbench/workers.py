@@ -29,7 +29,8 @@ T = TypeVar("T")
 Progress = Callable[[int, int], None]
 
 _MOST, _MOST_IDLE = 6, 3
-_SECONDS_TO_STOP = 1.0  # work that is cancelled gets this long before its process is killed
+# Cancelled work stops after its block of trials. Past this, a new process is the cheaper way.
+_SECONDS_TO_STOP = 3.0
 _SECONDS_BETWEEN_REPORTS = 0.1
 
 
@@ -202,4 +203,5 @@ def _reply(request: bytes, progress: Progress) -> bytes:
 
 def _practise() -> None:
     """Load all that an answer needs, before a user is waiting for one."""
-    fairfight.simulate("grouping_band_edge", trials=100, jobs=1).document()
+    for small in "grouping_band_edge", "risk_fortress":  # the second loads the rule language
+        fairfight.simulate(small, trials=100, jobs=1).document()
