@@ -16,6 +16,7 @@ from fairfight.analysis.stats import wording
 from fairfight.engine.base.errors import InputError
 from fairfight.engine.base.version import VERSION
 from fairfight.engine.contract.declarations import Keys
+from fairfight.engine.scenario.reading.disk import is_confined
 
 if TYPE_CHECKING:
     from fairfight.engine.scenario.scenario import Scenario
@@ -131,8 +132,11 @@ class Provenance:
 
 
 def command(words: Iterable[str]) -> str:
-    """The line that runs fairfight with these words."""
-    return " ".join(["fairfight", *map(_quoted, words)])
+    """The line that runs fairfight with these words.
+
+    The workbench has none: its scenario may not be what the file of that name holds.
+    """
+    return "" if is_confined() else " ".join(["fairfight", *map(_quoted, words)])
 
 
 def _quoted(word: str) -> str:

@@ -255,7 +255,7 @@ class Sensitivity(Study):
                 " Battles with several steps at once picked out the steps to play, so a large one "
                 "may have been missed."
             )
-        return f"{text} With --trials, every step gets that many."
+        return f"{text} Ask for a number of trials, and every step gets that many."
 
     def suggestions(self) -> list[Suggestion]:
         """Each step that surely changes something."""

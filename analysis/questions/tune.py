@@ -75,7 +75,7 @@ def _edits(cases: Sequence[Case], vary: Vary) -> list[Edit]:
     if (count := math.prod(map(len, options)) - 1) > MAX_SWEEP_POINTS:
         raise InputError(
             f"These values make {count:,} edits, and the limit is {MAX_SWEEP_POINTS:,}. "
-            "Allow fewer PATHs or fewer values."
+            "Vary fewer things, or allow fewer values."
         )
     edits = (tuple(filter(None, changes)) for changes in product(*options))
     return sorted(filter(None, edits), key=size)

@@ -287,7 +287,8 @@ def _heat_map(cells: charts.HeatMap, chart: Chart) -> Option:
                 tip = {"place": ", ".join(where), "text": text or _share(value, chart)}
                 data.append({"value": [x, y, float(value)], "text": text, "tip": tip})
     # ECharts picks black or white to suit a cell, but not one that the page shows through.
-    label = {"show": bool(cells.labels), "opacity": 1, "textBorderWidth": 0, "lineHeight": 13}
+    label: Option = {"show": bool(cells.labels), "opacity": 1, "textBorderWidth": 0}
+    label["lineHeight"] = 13
     label |= {"color": INK} if cells.opacity < 1 else {}
     look = {"label": label, "itemStyle": {"opacity": cells.opacity}}
     return {"type": "heatmap", "progressive": 0, "data": data} | look

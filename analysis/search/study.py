@@ -90,7 +90,7 @@ def long_table(header: Sequence[str], rows: Sequence[Sequence[str]], caption: st
     shown, rest = (rows, []) if len(rows) <= MOST_ROWS + 3 else (rows[:MOST_ROWS], rows[MOST_ROWS:])
     blocks: list[Block] = [Table(header, shown, caption)]
     if rest:
-        note = f"{len(rest) - MOST_FOLDED:,} more are in the exported tables and the JSON."
+        note = f"{len(rest) - MOST_FOLDED:,} more are in the exported tables."
         table = Table(header, rest[:MOST_FOLDED], note if len(rest) > MOST_FOLDED else "")
         blocks.append(Fold(f"The other {len(rest):,} rows", [table]))
     return blocks

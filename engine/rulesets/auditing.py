@@ -12,7 +12,7 @@ from fairfight.engine.rulesets.declaring import BuiltIn
 K = TypeVar("K")
 
 NEVER_BEST = "is never best"  # how the name of such a flaw ends
-LEFT_OUT = "This leaves out `house_rules`."
+LEFT_OUT = "This leaves out the added house rules."
 
 
 def win_chances(lab: Lab, side: int, variants: Mapping[K, Edits]) -> dict[K, Estimate]:

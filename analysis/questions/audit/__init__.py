@@ -161,7 +161,7 @@ def _findings(lab: AuditLab, name: str, run: CheckRun) -> Iterator[Finding]:
             yield finding
     except TooManyStates:
         yield Finding(
-            "skipped", "It needs a battle too large to solve. Use --method auto.", doubt=1
+            "skipped", "It needs a battle too large to solve, so allow sampling.", doubt=1
         )
     except InputError as error:
         yield Finding("skipped", f"It needs a variant that cannot be played. {error}", doubt=1)

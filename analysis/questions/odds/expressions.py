@@ -82,7 +82,7 @@ def _dice_in(*rolls: Expression) -> list[Dice]:
 
 
 def _already_a_test(text: str) -> InputError:
-    return InputError(f"{shown(text)} already says what to roll. Leave out `vs` and `--at-least`.")
+    return InputError(f"{shown(text)} already says what to roll. Give it no number to reach.")
 
 
 def _compared(text: str, test: Binary, by: int | None) -> tuple[RollTotals, str]:

@@ -69,7 +69,7 @@ def price_under(
     """The prices under a scenario's rules: of a roster's units or, with none, of its own."""
     blocks = list(unit_blocks(base).values())
     if not blocks:
-        raise InputError(f"`{base.ruleset}` has no units, so there is nothing to price.")
+        raise InputError(f"The {base.ruleset} rules have no units, so there is nothing to price.")
     own = {name: unit.profile for name, unit in fielded_units(base).items()}
     units, priced = (
         own if roster is None else load_roster(roster, base),

@@ -10,6 +10,7 @@ from fairfight.engine.dice.narrative import Pool
 from fairfight.engine.play.replay import replay
 from fairfight.engine.play.run import play
 from fairfight.engine.play.tally import Force
+from fairfight.engine.rulesets.auditing import LEFT_OUT
 
 
 def fight(ruleset, red, blue, clause=None, rounds=3, **rules):
@@ -273,4 +274,4 @@ def test_checks_on_the_rule_itself_leave_out_house_rules_and_say_so():
         flaws = (each.finding.headline for each in fairfight.audit(scenario).with_status("flaw"))
         return next(flaw for flaw in flaws if flaw.startswith("An even battle"))
 
-    assert headline(given("cover", 5)) == f"{headline(None)} This leaves out `house_rules`."
+    assert headline(given("cover", 5)) == f"{headline(None)} {LEFT_OUT}"
