@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from nicegui import Event, ui
 
-from fairfight.engine.base.errors import FairfightError
+from fairfight.engine.base.errors import FairfightError, InputError
 from fairfight.engine.contract.declarations import Keys
 from fairfight.engine.scenario.scenario import Scenario
 from fairfight.workbench.files.draft import Draft, Version
@@ -40,6 +40,13 @@ class Editor:
     def baseline(self) -> Scenario | None:
         """The scenario that was pinned, to set later ones against."""
         return self.draft.baseline
+
+    def scenario_as_shown(self) -> Scenario:
+        """The scenario to ask about or share. The last sound one must not stand in for it."""
+        mistakes = [*(fault.message for fault in self.now.faults), *self.refused.values()]
+        if mistakes or self.now.scenario is None:
+            raise InputError("\n".join(["Mend the scenario's mistake first.", *mistakes[:1]]))
+        return self.now.scenario
 
     def on_change(self, listener: Callable[[], object]) -> None:
         """Call this, in the current slot, after any tab changes the draft or its baseline."""

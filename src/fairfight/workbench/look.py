@@ -1,5 +1,6 @@
 """The styles and the logo that every page has, and the choice of light or dark."""
 
+import json
 from functools import cache
 from importlib.resources import files
 
@@ -13,12 +14,21 @@ ICON = f"""<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32">
 
 _COOKIE = "fairfight-theme"
 _THEMES = {"Light": False, "Dark": True, "Automatic": None}
+_ARROWS_IN_MENUS = """addEventListener("keydown", (event) => {
+  const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  const menu = event.target.closest?.(".q-menu");
+  const items = [...(menu?.querySelectorAll("[tabindex='0']") ?? [])];
+  if (!by || !items.length) return;
+  const at = items.indexOf(event.target);
+  items.at(at < 0 && by < 0 ? -1 : (at + by) % items.length).focus();
+  event.preventDefault();
+});"""
 
 
 def dress() -> None:
     """Give the page that is being built the workbench's styles."""
     ui.colors(primary=ACCENT, negative="#b3261e")
-    ui.add_head_html(f"<style>{_styles()}</style>")
+    ui.add_head_html(f"<style>{_styles()}</style><script>{_ARROWS_IN_MENUS}</script>")
 
 
 def logo() -> None:
@@ -33,6 +43,13 @@ def icon_button(icon: str, label: str) -> ui.button:
     button = ui.button(icon=icon, color=None).props("flat round dense").tooltip(label)
     button.props["aria-label"] = label
     return button
+
+
+def focus(element: ui.element, inner: str = "") -> None:
+    """Give the keyboard to an element, or to what a selector finds in it, once that is drawn."""
+    found = f"getHtmlElement({element.id})"
+    found += f"?.querySelector({json.dumps(inner)})" if inner else ""
+    element.client.run_javascript(f"setTimeout(() => {found}?.focus(), 50)")
 
 
 def theme_menu() -> None:

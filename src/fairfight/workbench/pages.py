@@ -77,7 +77,7 @@ def _editor_page(editor: Editor) -> None:
         _pane("edit", "The scenario", editing, "Text" if editor.now.faults else None)
         seeing = {
             "Answer": lambda: answer_tab(editor, live),
-            "Ask": lambda: ask_tab(editor),
+            "Ask": lambda: ask_tab(editor, live),
         }
         _pane("see", "Answers", seeing)
     with ui.element("nav").classes("phone-bar"):

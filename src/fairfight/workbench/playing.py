@@ -42,6 +42,10 @@ class Played:
         return self.trials and next((n for n in stages(self.scenario) if n > self.trials), None)
 
 
+def seed_for(scenario: Scenario) -> int:
+    return _SEED if scenario.seed is None else scenario.seed
+
+
 def stages(scenario: Scenario) -> list[int]:
     """The trials of each play in turn, from rough to the scenario's own."""
     return [*(rough for rough in _ROUGH_TRIALS if 2 * rough <= scenario.trials), scenario.trials]
@@ -52,7 +56,7 @@ def play(scenario: Scenario, trials: int, progress: Progress) -> Telling:
     result = fairfight.simulate(
         scenario,
         trials=trials,
-        seed=_SEED if scenario.seed is None else scenario.seed,
+        seed=seed_for(scenario),
         jobs=1,
         method="auto" if trials == scenario.trials else "sample",
         progress=progress,

@@ -2,13 +2,12 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Coroutine
 from typing import Any, TypeVar
 
 from nicegui import Event, ui
 
 from fairfight.engine.base.errors import FairfightError
-from fairfight.workbench.workers import Workers
 
 T = TypeVar("T")
 
@@ -18,10 +17,9 @@ _UNEXPECTED = "Something went wrong in fairfight itself. The window that runs it
 class Work(ui.element):
     """Runs one thing at a time. Starting another stops the last, whose result is never given."""
 
-    def __init__(self, workers: Workers) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.changed: Event[[]] = Event()
-        self._workers = workers
         self._task: asyncio.Task[Any] | None = None
         with self.classes("work"):
             with ui.element().classes("work-running") as self._running:
@@ -37,23 +35,20 @@ class Work(ui.element):
     def running(self) -> bool:
         return self._task is not None
 
-    async def run(
-        self, words: str, function: Callable[..., T], *args: Any, progress: bool = False
-    ) -> T | None:
-        """What a function returns in a worker; None if it failed, or is no longer wanted."""
+    async def run(self, words: str, work: Coroutine[Any, Any, T]) -> T | None:
+        """What the work gives; None if it failed, or is no longer wanted."""
         self.cancel()
-        report = self._progress if progress else None
-        self._task = task = asyncio.create_task(self._workers.run(function, *args, progress=report))
+        self._task = task = asyncio.create_task(work)
         self._words.text = words
         self._bar.props("indeterminate")
         self._show()
         await asyncio.wait([task])
         error = None if task.cancelled() else task.exception()
-        if self._task is not task or task.cancelled():
+        if self._task is not task:
             return None
         self._task = None
         self._show(_in_words(error) if error else "")
-        return None if error else task.result()
+        return None if error or task.cancelled() else task.result()
 
     def cancel(self) -> None:
         if task := self._task:
@@ -66,7 +61,7 @@ class Work(ui.element):
         self.cancel()
         self._show(problem)
 
-    def _progress(self, done: int, total: int) -> None:
+    def progress(self, done: int, total: int) -> None:
         if 0 < done < total:
             self._bar.props(remove="indeterminate").value = round(done / total, 2)
         else:  # a search goes on in stages, and cannot know how many

@@ -1,17 +1,19 @@
 """One question on the page: its form, the work of answering it, and its latest answer."""
 
 import asyncio
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from nicegui import Event, background_tasks, ui
 
-from fairfight.engine.base.errors import FairfightError
+from fairfight.analysis.document.blocks import Block, Heading
+from fairfight.analysis.document.charts import Chart
 from fairfight.engine.scenario.scenario import Scenario
 from fairfight.workbench import answers
 from fairfight.workbench.ask.calls import Other, Reply, reply
 from fairfight.workbench.ask.inputs import Hold
 from fairfight.workbench.ask.questions import Question
-from fairfight.workbench.ask.suggestions import SuggestionList, is_current
+from fairfight.workbench.ask.suggestions import SuggestionList
 from fairfight.workbench.editor import Editor
 from fairfight.workbench.share.bar import sharing_bar
 from fairfight.workbench.work import Work
@@ -29,24 +31,24 @@ class _Answered(NamedTuple):
 
 class Asking(ui.element):
     def __init__(self, editor: Editor, question: Question) -> None:
-        super().__init__()
+        super().__init__("form")  # so that Enter in any box asks
         self.changed: Event[[]] = Event()
         self._editor, self._question = editor, question
         self._answered: _Answered | None = None
         self._suggestions: SuggestionList | None = None
         self._following: asyncio.Task[Scenario | None] | None = None
         self._followed: object = None  # the state of the draft that the form is for
-        self._version = editor.now
-        with self:
+        self._pressed = False  # whether the user has ever pressed the button
+        with self.props("novalidate").on("submit.prevent", self._press, []):
             with ui.element().classes("ask-form"):
                 self._inputs = {name: make(editor) for name, make in question.inputs.items()}
-            self._button = ui.button(question.button, on_click=self.ask).props("unelevated")
-            self._work = Work(editor.workers)
-            with ui.element().classes("ask-stale").props("role=status") as self._stale:
-                self._why_stale = ui.label()
-                self._again = ui.button("Ask again", icon="refresh", on_click=self.ask)
-                self._again.props("flat dense")
-            self._shown = ui.element().classes("ask-answer")
+            with ui.element().classes("ask-actions") as self._actions:
+                ui.button(question.button).props("unelevated type=submit")
+                self._work = Work()
+                self._outdated = ui.label().classes("ask-outdated").props("role=status")
+            with ui.element().classes("ask-answer") as self._shown:
+                self._verdict = answers.show().props("role=status")
+                self._details = ui.element()
         self._hold = next((i for i in self._inputs.values() if isinstance(i, Hold)), None)
         if self._hold:
             self._hold.select.on("update:model-value", lambda: self.follow(), [])
@@ -61,7 +63,18 @@ class Asking(ui.element):
             return "Working…"
         if self._answered is None:
             return ""
-        return "Out of date: " * self._stale.visible + self._answered.reply.answer.verdict
+        return "Out of date: " * bool(self._outdated.text) + self._answered.reply.answer.verdict
+
+    def enter(self) -> None:
+        """Bring the form up to date. A question that needs no decisions is asked at once."""
+        self.follow()
+        if self._question.at_once and not (self._answered or self._pressed):
+            background_tasks.create(self._ask(), context=self.client)
+
+    def leave(self) -> None:
+        """Work goes on out of sight only if the user asked for it."""
+        if not self._pressed:
+            self._work.cancel()
 
     def follow(self, *, settle: bool = False) -> "asyncio.Task[Scenario | None]":
         """The task that brings the form up to date, and gives the scenario to ask about."""
@@ -71,7 +84,7 @@ class Asking(ui.element):
         if state != self._followed or self._following is None:
             if self._following:
                 self._following.cancel()
-            self._followed, self._version = state, now
+            self._followed = state
             self._following = background_tasks.create(self._follow(now.scenario, settle))
         return self._following
 
@@ -83,48 +96,79 @@ class Asking(ui.element):
                 await each.follow(scenario)
         return scenario
 
-    async def ask(self) -> None:
+    async def _press(self) -> None:
+        self._pressed = True
+        if await self._ask():  # on a phone, the form alone fills the screen
+            verdict = f"getHtmlElement({self._verdict.id})"
+            ui.run_javascript(f"setTimeout(() => {verdict}?.scrollIntoView({{block: 'nearest'}}))")
+
+    async def _ask(self) -> bool:
+        if answered := await self._work.run("Working…", self._answer()):
+            self._show(answered)
+        return answered is not None
+
+    async def _answer(self) -> _Answered:
+        editor = self._editor
+        async with editor.shared.turn:  # the click may have left a box, whose edit comes first
+            pass
         while not (following := self.follow()).done():
             await asyncio.wait([following])
-        now = self._version
-        try:
-            scenario = following.result()
-            if scenario is None or now.scenario is None or now.faults:
-                raise FairfightError("The scenario has a mistake in it. Mend that, then ask.")
-            values = {name: i.read() for name, i in self._inputs.items() if i is not self._hold}
-        except FairfightError as error:
-            self._followed = None
-            self._work.refuse(str(error))
-            return
-        call = self._question.call
-        if found := await self._work.run("Working…", reply, call, scenario, values, progress=True):
-            self._show(_Answered(found, now.scenario, _baseline_in(values)))
+        if following.exception():
+            self._followed = None  # so that the next press tries again
+        as_held, scenario = following.result(), editor.scenario_as_shown()
+        values = {name: i.read() for name, i in self._inputs.items() if i is not self._hold}
+        found = await editor.workers.run(
+            reply, self._question.call, as_held, values, progress=self._work.progress
+        )
+        return _Answered(found, scenario, _baseline_in(values))
 
     def _show(self, answered: _Answered) -> None:
-        self._answered, self._suggestions = answered, None
+        self._answered, self._suggestions, question = answered, None, self._question
         answer, suggestions = answered.reply
         verdict, *rest = answer.document()
-        with self._shown.clear():
-            answers.show([verdict])
+        self._verdict.show([verdict])
+        place = 0 if question.seeks_an_edit else _after_the_findings(rest)
+        with self._details.clear():
+            if place:
+                sharing_bar(self._editor, lambda: answer, question.name)
+                answers.show(rest[:place])
             if suggestions:
                 self._suggestions = SuggestionList(self._editor, answered.scenario, suggestions)
-            sharing_bar(self._editor, lambda: answer, self._question.name)
-            answers.show(rest)
+            if not place:
+                sharing_bar(self._editor, lambda: answer, question.name)
+            answers.show(rest[place:])
         self._mark()
 
     def _mark(self) -> None:
         """Say so if the answer is about something that has since changed."""
-        answered, editor, why = self._answered, self._editor, ""
-        if answered and not is_current(answered.scenario, editor.now):
-            why = "This answer is about an older version of the scenario."
         if self._suggestions:
-            self._suggestions.enable(not why)
-        if answered and answered.baseline and answered.baseline != editor.baseline:
-            why = why or "This answer is about an earlier baseline."
-        self._why_stale.text, self._stale.visible = why, bool(why)
-        self._again.visible = not self._work.running
-        self._shown.classes(**{"add" if why or self._work.running else "remove": "older"})
+            self._suggestions.follow()
+        why, running = self._why_outdated(), self._work.running
+        self._outdated.text, self._outdated.visible = why, bool(why) and not running
+        for element, name in (self._shown, "older"), (self._actions, "in-sight"):
+            element.classes(name) if why or running else element.classes(remove=name)
         self.changed.emit()
+
+    def _why_outdated(self) -> str:
+        if (answered := self._answered) is None:
+            return ""
+        if self._suggestions and self._suggestions.applied:
+            return "This answer is from before you applied its suggestion."
+        if not self._editor.now.is_of(answered.scenario):
+            return "This answer is about an older version of the scenario."
+        if answered.baseline and answered.baseline != self._editor.baseline:
+            return "This answer is about an earlier baseline."
+        return ""
+
+
+def _after_the_findings(blocks: Sequence[Block]) -> int:
+    """The place after the first chart or, if that is sooner, before the first heading."""
+    marks = (
+        place + isinstance(block, Chart)
+        for place, block in enumerate(blocks)
+        if isinstance(block, Chart | Heading)
+    )
+    return next(marks, len(blocks) - 1)
 
 
 def _baseline_in(values: dict[str, Any]) -> Scenario | None:

@@ -1,7 +1,7 @@
 """Each question of the Ask tab as a call of the Python API, with its form's values."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import fairfight
 from fairfight.analysis.answers.answer import Answer
@@ -12,18 +12,21 @@ from fairfight.analysis.search import axes, naming, variants
 from fairfight.analysis.search.cache import Progress
 from fairfight.analysis.search.study import Options
 from fairfight.analysis.stats import wording
-from fairfight.engine.base.errors import InputError
+from fairfight.engine.base.errors import InputError, TooManyStates
 from fairfight.engine.contract.declarations import Keys
 from fairfight.engine.scenario.scenario import Scenario, battle_text, held_side, holding
+from fairfight.workbench.playing import seed_for
 
-USUAL_SEED = 1  # unless the scenario has one, so that asking twice gives one answer
+QUICK_TRIALS, SLOW_TRIALS = 10_000, 1_000_000
+
+Care = Literal["quick", "usual", "slow", "exact"]
 
 
 class Varied(NamedTuple):
     """What to vary, and its values: a list, a range in words, or None for the usual ones."""
 
     keys: Keys
-    values: list[Any] | str | None
+    values: Any
 
 
 class Other(NamedTuple):
@@ -38,14 +41,31 @@ class Reply(NamedTuple):
     suggestions: Sequence[Suggestion]
 
 
+class Roll(NamedTuple):
+    answer: Answer
+    has_wild_die: bool
+
+
 def reply(
     call: Callable[..., Answer], scenario: Scenario, values: Mapping[str, Any], progress: Progress
 ) -> Reply:
     """The answer to one of the functions below."""
     values = dict(values)
-    seed = USUAL_SEED if scenario.seed is None else scenario.seed
-    options = Options(trials=values.pop("trials", None), seed=seed, progress=progress)
-    answer = call(scenario, options, **values)
+    care: Care = values.pop("care", "usual")
+    options = Options(seed=seed_for(scenario), progress=progress)
+    if care == "quick" and scenario.trials > QUICK_TRIALS:
+        # Unlike asking for so many, this still lets a study of a large fight ration its battles.
+        scenario = scenario.set({("trials",): QUICK_TRIALS})
+    elif care == "slow":
+        options["trials"] = SLOW_TRIALS
+    elif care == "exact":
+        options["method"] = "exact"
+    try:
+        answer = call(scenario, options, **values)
+    except TooManyStates:
+        raise InputError(
+            "This battle can go too many ways to solve exactly. Choose some trials instead."
+        ) from None
     return Reply(as_saved(answer), answer.suggestions())
 
 
@@ -114,9 +134,12 @@ def explain(scenario: Scenario, options: Options) -> Answer:
     return fairfight.explain(scenario)
 
 
-def odds(roll: str) -> Answer:
-    """The one question that needs no scenario."""
-    return as_saved(fairfight.odds(roll))
+def odds(roll: str, wild_die: str) -> Roll:
+    """The one question that needs no scenario. `wild_die` is for rolls that are read with one."""
+    answer = fairfight.odds(roll)
+    if has_wild_die := bool(answer.provenance.rulings):
+        answer = fairfight.odds(roll, wild_die=wild_die)
+    return Roll(as_saved(answer), has_wild_die)
 
 
 def _loaded(other: Other, scenario: Scenario) -> Scenario:
@@ -125,7 +148,7 @@ def _loaded(other: Other, scenario: Scenario) -> Scenario:
     fights = [(battle_text(s), s.max_rounds, s.to_dict()["ruleset"]) for s in (before, scenario)]
     if other.earlier and fights[0] == fights[1]:
         raise InputError("The fight is still just the same. Change something, then ask again.")
-    return before
+    return before.set({("trials",): scenario.trials})  # a study takes these from its first
 
 
 def _vary(scenario: Scenario, varied: Sequence[Varied]) -> dict[str, Any]:

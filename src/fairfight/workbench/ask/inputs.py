@@ -9,8 +9,9 @@ from nicegui import ui
 
 from fairfight.analysis.stats.wording import visible
 from fairfight.engine.base.errors import InputError
-from fairfight.engine.scenario.scenario import Scenario, held_side
-from fairfight.workbench.ask.calls import Other
+from fairfight.engine.scenario.keys import FairStudy
+from fairfight.engine.scenario.scenario import Scenario, held_side, side_index
+from fairfight.workbench.ask.calls import QUICK_TRIALS, SLOW_TRIALS, Care, Other
 from fairfight.workbench.editor import Editor
 from fairfight.workbench.files.listing import rosters_in, scenarios_in
 
@@ -53,11 +54,17 @@ class Menu(Input):
 
 
 class Trials(Menu):
+    """How much care a study takes. A battle that is cheap to solve is exact whichever it is."""
+
     def __init__(self, editor: Editor) -> None:
-        super().__init__(editor, "Battles for each fight tried")
-        self.offer(
-            {10_000: "10,000: quick", 100_000: "100,000: sharp", 1_000_000: "1,000,000: slow"}
-        )
+        super().__init__(editor, "Trials of each battle")
+        options: dict[Care, str] = {
+            "quick": f"quick: up to {QUICK_TRIALS:,}",
+            "usual": "sharp: as in the report",
+            "slow": f"slow: {SLOW_TRIALS:,}",
+            "exact": "none: solve it exactly",
+        }
+        self.offer(options)
 
 
 class Side(Menu):
@@ -65,7 +72,17 @@ class Side(Menu):
         super().__init__(editor, "Side")
 
     async def follow(self, scenario: Scenario) -> None:
-        self.offer({name: name for name in scenario.side_names})
+        self.offer({name: name for name in scenario.side_names}, self._usual(scenario))
+
+    def _usual(self, scenario: Scenario) -> str | None:
+        return None
+
+
+class FairSide(Side):
+    """Starts as the side that the scenario's own `fair` study is about."""
+
+    def _usual(self, scenario: Scenario) -> str | None:
+        return scenario.side_names[side_index(scenario, _fair_study(scenario).side)]
 
 
 class Hold(Menu):
@@ -128,14 +145,27 @@ class AuditOf(Against):
 
 
 class WinRate(Input):
+    """Starts as the win rate that the scenario's own `fair` study wants."""
+
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
         with self:
-            self._low = ui.number("Should win at least", value=45, suffix="%").props(FIELD)
-            self._high = ui.number("and at most", value=55, suffix="%").props(FIELD)
+            self._low = ui.number("Should win at least", suffix="%").props(FIELD)
+            self._high = ui.number("and at most", suffix="%").props(FIELD)
+        self._usual: list[float | None] = [None, None]
+        self._fill(editor.now.scenario)
+
+    async def follow(self, scenario: Scenario) -> None:
+        self._fill(scenario)
 
     def read(self) -> str:
         return bounds(self._low.value, self._high.value, "%")
+
+    def _fill(self, scenario: Scenario | None) -> None:
+        if [self._low.value, self._high.value] == self._usual:
+            wanted = _fair_study(scenario).target
+            self._usual = [end and round(100 * end, 8) for end in (wanted.low, wanted.high)]
+            self._low.value, self._high.value = self._usual
 
 
 class Budget(Input):
@@ -145,7 +175,8 @@ class Budget(Input):
             self._points = ui.number("Points a side", placeholder="automatic").props(FIELD)
 
     def read(self) -> float | None:
-        return self._points.value
+        points: float | None = self._points.value
+        return points
 
 
 class NewSeed(Input):
@@ -153,6 +184,10 @@ class NewSeed(Input):
 
     def read(self) -> int:
         return secrets.randbelow(10**6)
+
+
+def _fair_study(scenario: Scenario | None) -> FairStudy:
+    return next(iter(scenario.studies.fair if scenario else ()), FairStudy())
 
 
 def bounds(low: float | None, high: float | None, unit: str) -> str:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, NamedTuple
+from itertools import pairwise
+from typing import Any, Literal, NamedTuple
 
 from fairfight.analysis.questions.audit.targets import goals_of
 from fairfight.analysis.search import axes, naming, rulebooks
@@ -11,24 +12,50 @@ from fairfight.engine.base.errors import InputError
 from fairfight.engine.contract.declarations import Keys
 from fairfight.engine.scenario.scenario import Scenario, held_side
 
+StudyKind = Literal["sweep", "fair", "tune"]
+
+
+class Offer(NamedTuple):
+    """The words for all that can be varied, of which the scenario's study names the first few."""
+
+    words: dict[Keys, str]
+    asked: int
+
 
 class Variable(NamedTuple):
-    """Something that can be varied, with its usual values; `ranged` if their ends are enough."""
+    """Something that can be varied, and the values to start with."""
 
     keys: Keys
     now: str
-    values: list[Any]
-    ranged: bool
+    values: dict[str, Any]  # by their words
+    range: list[str]  # from, to and step; empty unless the values are a range
+    asked: Any  # as the scenario's own study gives them; None for the usual ones
 
 
-def variables(scenario: Scenario) -> dict[Keys, str]:
-    """The words for each stat, choice and rule, the usual one to vary first; no held side's."""
+def variables(scenario: Scenario, study: StudyKind) -> Offer:
+    """Each stat, choice and rule, the usual one first. Only a sweep may vary a held side's."""
     battle, held = scenario.battle, held_side(scenario)
     heads = sorted(axes.open_stats(scenario), key=lambda stat: not stat.bodies)[:1]
-    stats = [stat for stat in battle.stats() if stat.side != held]
-    declared = [*heads, *stats, *axes.open_choices(scenario), *battle.readings()]
-    every = dict.fromkeys([*(tuple(each.path) for each in declared), *_plain_rules(scenario)])
-    return {keys: wording.visible(naming.label(scenario, keys)) for keys in every}
+    paths = [each.path for each in (*heads, *battle.stats())]
+    paths += [choice.path for choice in battle.choices()]
+    paths += [reading.path for reading in battle.readings()]
+    barred = None if held is None or study == "sweep" else ("sides", scenario.side_names[held])
+    asked = [keys for keys in _asked(scenario, study) if keys[:2] != barred]
+    every = dict.fromkeys([*asked, *map(tuple, paths), *_plain_rules(scenario)])
+    words = {keys: naming.label(scenario, keys) for keys in every if keys[:2] != barred}
+    return Offer({keys: wording.visible(each) for keys, each in words.items()}, len(asked))
+
+
+def _asked(scenario: Scenario, study: StudyKind) -> dict[Keys, Any]:
+    """What the scenario's first study of a kind varies, with the values that it gives."""
+    studies = scenario.studies
+    fair, tune = [each.vary for each in studies.fair], [each.allow for each in studies.tune]
+    found = {}
+    for vary in {"sweep": studies.sweep, "fair": fair, "tune": tune}[study][:1]:
+        for path, values in vary.items():
+            with suppress(InputError):  # a tune may name what only its other scenarios have
+                found[axes.axis(scenario, path, values).keys] = values
+    return found
 
 
 def _plain_rules(scenario: Scenario) -> Iterator[Keys]:
@@ -45,19 +72,33 @@ def _plain_rules(scenario: Scenario) -> Iterator[Keys]:
             yield keys
 
 
-def variable(scenario: Scenario, keys: Keys) -> Variable:
+def variable(scenario: Scenario, keys: Keys, study: StudyKind) -> Variable:
     """With no usual range, it has its own value alone, as both ends of one."""
-    own = scenario.get(keys)
-    values, ranged = [own], True
+    own, asked = scenario.get(keys), _asked(scenario, study).get(keys)
+    try:
+        values = list(axes.axis(scenario, keys, asked).values)
+        ends = _as_range(scenario, keys, values, usual=asked is None)
+    except InputError:
+        values, ends = [own], [str(own), str(own), ""]
+    by_words = {wording.visible(wording.setting(value)): value for value in values}
+    return Variable(keys, wording.setting(own), by_words, ends, asked)
+
+
+def _as_range(scenario: Scenario, keys: Keys, values: list[Any], *, usual: bool) -> list[str]:
+    """From, to and step, if they give the values. The usual whole numbers may skip some."""
+    first, last, step = values[0], values[-1], ""
+    if axes.all_whole(values):
+        gaps = {later - earlier for earlier, later in pairwise(values)}
+        if not usual and gaps - {1}:
+            if len(gaps) > 1 or min(gaps) < 0:
+                return []
+            step = str(min(gaps))
+        return [str(first), str(last), step]
     with suppress(InputError):
-        values, ranged = list(axes.axis(scenario, keys).values), False
-        ends = f"{values[0]}..{values[-1]}"
-        # Whole numbers that have skipped some are still a range; other values must be all there.
-        ranged = axes.all_whole(values) or (
-            isinstance(values[0], str)
-            and [*map(str, axes.axis(scenario, keys, ends).values)] == [*map(str, values)]
-        )
-    return Variable(keys, wording.setting(own), values, ranged)
+        between = axes.axis(scenario, keys, f"{first}..{last}").values
+        if isinstance(first, str) and [*map(str, between)] == [*map(str, values)]:
+            return [first, last, step]
+    return []
 
 
 def target_words(scenario: Scenario) -> list[str]:

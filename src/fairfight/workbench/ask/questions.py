@@ -12,7 +12,7 @@ from fairfight.workbench.editor import Editor
 
 
 class Question(NamedTuple):
-    """`inputs` go by the names of the call's arguments, or are `hold` and `trials`."""
+    """`inputs` go by the names of the call's arguments, or are `hold` and `care`."""
 
     name: str  # in the names of its downloads
     icon: str
@@ -21,6 +21,8 @@ class Question(NamedTuple):
     button: str
     call: Callable[..., Answer]
     inputs: Mapping[str, Callable[[Editor], inputs.Input]]
+    at_once: bool = False  # whether it is asked as soon as it is opened
+    seeks_an_edit: bool = False  # whether its suggestions are the answer, and so come first
 
 
 QUESTIONS = (
@@ -32,12 +34,14 @@ QUESTIONS = (
         "Make it fair",
         calls.fair,
         {
-            "side": inputs.Side,
+            "side": inputs.FairSide,
             "target": inputs.WinRate,
-            "varied": Varying,
+            "varied": partial(Varying, study="fair"),
             "hold": inputs.Hold,
-            "trials": inputs.Trials,
+            "care": inputs.Trials,
         },
+        at_once=True,
+        seeks_an_edit=True,
     ),
     Question(
         "cliffs",
@@ -46,7 +50,8 @@ QUESTIONS = (
         "Tries every value of a stat or two, and finds where one step swings the fight.",
         "Find the cliffs",
         calls.cliffs,
-        {"varied": partial(Varying, most=2), "trials": inputs.Trials},
+        {"varied": partial(Varying, study="sweep", most=2), "care": inputs.Trials},
+        at_once=True,
     ),
     Question(
         "what-matters",
@@ -55,7 +60,8 @@ QUESTIONS = (
         "Moves every stat a step up and down, and ranks them by what that does.",
         "Rank the stats",
         calls.what_matters,
-        {"hold": inputs.Hold, "trials": inputs.Trials},
+        {"hold": inputs.Hold, "care": inputs.Trials},
+        at_once=True,
     ),
     Question(
         "audit",
@@ -64,7 +70,8 @@ QUESTIONS = (
         "Looks for exploits, stalemates and unclear rulings, or what an edit cures and causes.",
         "Audit the rule",
         calls.audit,
-        {"against": inputs.AuditOf, "hold": inputs.Hold, "trials": inputs.Trials},
+        {"against": inputs.AuditOf, "hold": inputs.Hold, "care": inputs.Trials},
+        at_once=True,
     ),
     Question(
         "before-and-after",
@@ -73,7 +80,7 @@ QUESTIONS = (
         "Sets this fight against the pinned baseline, the saved file or another scenario.",
         "Compare",
         calls.before_and_after,
-        {"against": inputs.Against, "trials": inputs.Trials},
+        {"against": inputs.Against, "care": inputs.Trials},
     ),
     Question(
         "prices",
@@ -83,6 +90,7 @@ QUESTIONS = (
         "Price the units",
         calls.prices,
         {"roster": inputs.Roster, "budget": inputs.Budget},
+        seeks_an_edit=True,
     ),
     Question(
         "targets",
@@ -91,7 +99,7 @@ QUESTIONS = (
         "Keeps what you want of the fight with the scenario, and checks that it still holds.",
         "Check the targets",
         calls.check,
-        {"targets": Targets, "trials": inputs.Trials},
+        {"targets": Targets, "care": inputs.Trials},
     ),
     Question(
         "tune",
@@ -102,19 +110,21 @@ QUESTIONS = (
         calls.tune,
         {
             "targets": Targets,
-            "varied": partial(Varying, most=4),
+            "varied": partial(Varying, study="tune", most=4),
             "hold": inputs.Hold,
-            "trials": inputs.Trials,
+            "care": inputs.Trials,
         },
+        seeks_an_edit=True,
     ),
     Question(
         "replay",
         "movie",
         "What does a battle look like?",
-        "Tells a typical battle roll by roll, and an upset if there is one. Each click is another.",
-        "Play a battle",
+        "Tells a typical battle roll by roll, and an upset if there is one.",
+        "Play another battle",
         calls.replay,
         {"seed": inputs.NewSeed},
+        at_once=True,
     ),
     Question(
         "reading",
@@ -124,5 +134,6 @@ QUESTIONS = (
         "Read it back",
         calls.explain,
         {},
+        at_once=True,
     ),
 )

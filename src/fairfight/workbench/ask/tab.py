@@ -6,13 +6,19 @@ from functools import partial
 from nicegui import ui
 
 from fairfight.analysis.stats.wording import visible
+from fairfight.workbench import look
 from fairfight.workbench.ask.asking import Asking
-from fairfight.workbench.ask.dice import dice_calculator
+from fairfight.workbench.ask.dice import DiceCalculator
 from fairfight.workbench.ask.questions import QUESTIONS, Question
 from fairfight.workbench.editor import Editor
+from fairfight.workbench.live.chances import ChancesBar
+from fairfight.workbench.live.following import LiveAnswer
 
 
-def ask_tab(editor: Editor) -> None:
+def ask_tab(editor: Editor, live: LiveAnswer) -> None:
+    """Build the tab in the current slot, under the chances, which show what a suggestion did."""
+    with ui.element().classes("ask-chances"):
+        ChancesBar(live)
     _Tab(editor)
 
 
@@ -25,14 +31,16 @@ class _Tab(ui.element):
         self._open = ""
         with self.classes("ask"), ui.element().classes("ask-cards") as self._cards:
             for question in QUESTIONS:
-                self._card(
-                    question.icon, question.title, question.about, partial(self._ask, question)
-                )
+                build = partial(self._ask, question)
+                self._card(question.icon, question.title, question.about, build, ".ask-back")
             about = "Exact chances for any dice, as you type them."
-            self._card("casino", "What are the odds of a roll?", about, self._dice)
-        editor.on_change(partial(self._follow, settle=True))
+            self._card("casino", "What are the odds of a roll?", about, self._dice, "input")
+        editor.on_change(self._follow)
 
-    def _card(self, icon: str, title: str, about: str, build: Callable[[ui.label], None]) -> None:
+    def _card(
+        self, icon: str, title: str, about: str, build: Callable[[ui.label], None], first: str
+    ) -> None:
+        """`first` selects what has the keyboard when its page opens."""
         with ui.element("button").classes("ask-card").props("type=button") as card:
             ui.icon(icon)
             ui.label(title).classes("ask-card-title")
@@ -47,7 +55,7 @@ class _Tab(ui.element):
                     ui.label(title).classes("ask-title").props("role=heading aria-level=2")
                     ui.label(about).classes("ask-about")
                     build(summary)
-            self._switch(title, focus=next(iter(self._pages[title])))
+            self._switch(title, focus=self._pages[title], inner=first)
 
         def leave() -> None:
             self._switch("", focus=card)
@@ -59,16 +67,18 @@ class _Tab(ui.element):
         asking.changed.subscribe(lambda: summary.set_text(visible(asking.summary)))
 
     def _dice(self, summary: ui.label) -> None:
-        dice_calculator(self._editor.workers)
+        DiceCalculator(self._editor.workers)
 
-    def _switch(self, title: str, focus: ui.element) -> None:
+    def _switch(self, title: str, focus: ui.element, inner: str = "") -> None:
+        if left := self._askings.get(self._open):
+            left.leave()
         self._open, self._cards.visible = title, not title
         for name, page in self._pages.items():
             page.visible = name == title
-        self._follow()
-        # The button that was pressed is now hidden, which would lose a keyboard's place.
-        ui.run_javascript(f"setTimeout(() => getHtmlElement({focus.id})?.focus(), 50)")
+        if entered := self._askings.get(title):
+            entered.enter()
+        look.focus(focus, inner)
 
-    def _follow(self, *, settle: bool = False) -> None:
+    def _follow(self) -> None:
         if asking := self._askings.get(self._open):
-            asking.follow(settle=settle)
+            asking.follow(settle=True)

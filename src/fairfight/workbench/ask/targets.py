@@ -27,8 +27,8 @@ class _Measure(NamedTuple):
 
 _MEASURES = (
     _Measure("A side's win rate", "wins", "%", 45, 55, of_a_side=True),
-    _Measure("Rounds that the fight lasts", "rounds", "", 2, 5),
-    _Measure("A side's losses", "losses", "%", 0, 30, of_a_side=True),
+    _Measure("The average number of rounds", "rounds", "", 2, 5),
+    _Measure("A side's average losses", "losses", "%", 0, 30, of_a_side=True),
     _Measure("Fights left undecided", "undecided", "%", None, 1),
     _Measure("The jump for one more member", "largest_cliff", "%", None, 15, of_a_side=True),
     _Measure("The audit's largest flaw", "flaws", "%", None, 20),
@@ -36,27 +36,35 @@ _MEASURES = (
 
 
 class Targets(Input):
-    """Gives no targets, which means the scenario's own, or if it has none the one filled in."""
+    """Gives the scenario's targets, and the new one if its boxes are showing."""
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
-        self._has_some = False
+        self._kept: list[Any] = []
         with self.classes("wide"):
             self._list = ui.element().classes("ask-targets")
-            with ui.element().classes("ask-row ask-new-target"):
+            self._add = ui.button("Add a target", icon="add", on_click=partial(self._open, True))
+            self._add.props("flat dense")
+            with ui.element().classes("ask-row ask-new-target") as self._new:
                 words = {place: each.words for place, each in enumerate(_MEASURES)}
                 self._what = ui.select(words, label="New target", value=0).props(FIELD)
                 self._side = Side(editor)
                 self._low = ui.number("At least").props(FIELD)
                 self._high = ui.number("At most").props(FIELD)
-                ui.button("Keep this target", icon="add", on_click=self._keep).props("flat dense")
+                with ui.element().classes("ask-row"):
+                    keep = ui.button("Keep this target", icon="flag", on_click=self._keep)
+                    self._drop = ui.button("Leave it out", on_click=partial(self._open, False))
+                    keep.props("flat dense")
+                    self._drop.props("flat dense")
+        self._adding = False
         self._what.on_value_change(self._suit)
         self._suit()
+        self._show_new()
 
     async def follow(self, scenario: Scenario) -> None:
         await self._side.follow(scenario)
         told = await self.editor.workers.run(menus.target_words, scenario)
-        self._has_some = bool(told)
+        self._kept = scenario.to_dict().get("targets") or []
         with self._list.clear():
             if not told:
                 ui.label("The scenario has no targets yet, so the one below is tried.")
@@ -66,9 +74,19 @@ class Targets(Input):
                     ui.label(visible(words))
                     remove = look.icon_button("close", f"Remove the target {visible(words)}")
                     remove.on_click(partial(self._remove, scenario, place))
+        self._show_new()
 
-    def read(self) -> list[dict[str, Any]]:
-        return [] if self._has_some else [self._filled_in()]
+    def read(self) -> list[Any]:
+        return [*self._kept, self._filled_in()] if self._new.visible else self._kept
+
+    def _open(self, adding: bool) -> None:
+        self._adding = adding
+        self._show_new()
+        look.focus(self._new, "[role=combobox]") if adding else look.focus(self._add)
+
+    def _show_new(self) -> None:
+        self._new.visible = self._adding or not self._kept
+        self._add.visible, self._drop.visible = not self._new.visible, bool(self._kept)
 
     def _suit(self) -> None:
         measure = _MEASURES[self._what.value]
@@ -93,9 +111,12 @@ class Targets(Input):
 
         def add() -> None:
             kept = draft.now.scenario.to_dict().get("targets", []) if draft.now.scenario else []
-            draft.set({("targets",): [*kept, target]})
+            if target not in kept:
+                draft.set({("targets",): [*kept, target]})
 
-        await self.editor.change_or_tell(add)
+        if await self.editor.change_or_tell(add):
+            self._kept = [*self._kept, target] if target not in self._kept else self._kept
+            self._open(False)
 
     async def _remove(self, shown: Scenario, place: int) -> None:
         draft = self.editor.draft
@@ -106,4 +127,5 @@ class Targets(Input):
                 kept = [t for n, t in enumerate(shown.to_dict()["targets"]) if n != place]
                 draft.set({("targets",): kept or None})
 
+        look.focus(self, "button:not(.ask-target *, .hidden, .hidden *)")
         await self.editor.change_or_tell(remove)

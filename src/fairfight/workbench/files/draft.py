@@ -45,6 +45,10 @@ class Version:
     notices: Sequence[str]
     scenario: Scenario | None
 
+    def is_of(self, scenario: Scenario) -> bool:
+        """Whether it is this scenario, and has no mistake that makes it something else."""
+        return not self.faults and (self.scenario is scenario or self.scenario == scenario)
+
 
 class Draft:
     """One scenario being edited. Its methods block, and any thread may call them."""

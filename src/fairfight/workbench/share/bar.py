@@ -19,6 +19,7 @@ T = TypeVar("T")
 Current = Callable[[], Answer | None]
 
 _PASTES: dict[Format, str] = {"discord": "Discord", "bbcode": "a forum", "markdown": "Markdown"}
+_READYING = "Getting it ready…"
 
 
 def file_stem(editor: Editor) -> str:
@@ -34,22 +35,23 @@ def sharing_bar(editor: Editor, answer: Current, about: str = "answer") -> "Shar
 class SharingBar(ui.element):
     def __init__(self, workers: Workers, answer: Current, stem: Callable[[], str]) -> None:
         super().__init__()
-        self._answer, self._stem = answer, stem
+        self._workers, self._answer, self._stem = workers, answer, stem
         with self.classes("sharing"):
-            with _menu_button("Download", "download"), ui.menu():
-                ui.menu_item("The chart, as a picture (PNG)", self._picture)
-                ui.menu_item("The tables, for a spreadsheet (CSV)", self._tables)
-                ui.menu_item("This answer, as a web page", self._page)
-            with _menu_button("Copy", "content_copy"), ui.menu():
-                for format, place in _PASTES.items():
-                    ui.menu_item(f"For {place}", partial(self._paste, format))
-            self._work = Work(workers)
+            downloads = {
+                "The chart, as a picture (PNG)": self._picture,
+                "The tables, for a spreadsheet (CSV)": self._tables,
+                "This answer, as a web page": self._page,
+            }
+            menu_button("Download", "download", downloads)
+            pastes = {f"For {place}": partial(self._paste, each) for each, place in _PASTES.items()}
+            menu_button("Copy", "content_copy", pastes)
+            self._work = Work()
 
     async def _made(self, function: Callable[..., T], *args: Any) -> T | None:
         if (answer := self._answer()) is None:
             self._work.refuse("There is no answer yet.")
             return None
-        return await self._work.run("Getting it ready…", function, answer, *args)
+        return await self._work.run(_READYING, self._workers.run(function, answer, *args))
 
     async def _picture(self) -> None:
         if picture := await self._made(contents.picture):
@@ -62,7 +64,7 @@ class SharingBar(ui.element):
     async def _paste(self, format: Format) -> None:
         if text := await self._made(contents.rendered, format):
             with dialog(f"Copy for {_PASTES[format]}", wide=True, close_button=True):
-                Paste(text)
+                Paste({format: text})
 
     async def _tables(self) -> None:
         if files := await self._made(contents.tables):
@@ -83,9 +85,13 @@ class SharingBar(ui.element):
         ui.download.content(file, f"{self._stem()}-{name}", "text/csv")
 
     async def _zip(self, files: Mapping[str, bytes]) -> None:
-        if archive := await self._work.run("Getting it ready…", contents.zipped, files):
+        if archive := await self._work.run(_READYING, self._workers.run(contents.zipped, files)):
             ui.download.content(archive, f"{self._stem()}.zip", "application/zip")
 
 
-def _menu_button(label: str, icon: str) -> ui.button:
-    return ui.button(label, icon=icon).props("flat dense aria-haspopup=menu")
+def menu_button(label: str, icon: str, items: Mapping[str, Callable[[], object]]) -> ui.button:
+    button = ui.button(label, icon=icon).props("flat dense aria-haspopup=menu")
+    with button, ui.menu().props("role=menu"):
+        for words, choose in items.items():
+            ui.menu_item(words, choose).props("role=menuitem")
+    return button

@@ -7,11 +7,12 @@ from collections.abc import Mapping
 import fairfight
 from fairfight.analysis.answers.answer import Answer, Format
 from fairfight.analysis.answers.exports import table_files
+from fairfight.analysis.render.pastes import LIMIT as DISCORD_LIMIT
 from fairfight.analysis.search.cache import Progress
 from fairfight.analysis.search.study import Options
 from fairfight.engine.base.errors import InputError
 from fairfight.engine.scenario.scenario import Scenario
-from fairfight.workbench.ask.calls import USUAL_SEED
+from fairfight.workbench.playing import seed_for
 
 
 def picture(answer: Answer) -> bytes:
@@ -49,5 +50,14 @@ def report(scenario: Scenario, progress: Progress) -> bytes:
 
 def card(scenario: Scenario, progress: Progress) -> str:
     """The rule card, as a page."""
-    seed = USUAL_SEED if scenario.seed is None else scenario.seed
-    return fairfight.card(scenario, seed=seed, progress=progress).render("html")
+    return fairfight.card(scenario, seed=seed_for(scenario), progress=progress).render("html")
+
+
+def scenario_pastes(text: str) -> dict[str, str]:
+    """A scenario's text as it is, and as code for each place that can keep its spaces so."""
+    pastes, code = {"Plain text": text}, text.rstrip("\n")
+    if "```" not in text and len(fenced := f"```yaml\n{code}\n```") <= DISCORD_LIMIT:
+        pastes["For Discord"] = fenced
+    if "[/code]" not in text.lower():
+        pastes["For a forum"] = f"[code]\n{code}\n[/code]"
+    return pastes

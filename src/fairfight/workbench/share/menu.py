@@ -2,17 +2,21 @@
 
 from collections.abc import Awaitable, Callable
 from functools import partial
+from typing import TypeVar
 
 from nicegui import ui
 
+from fairfight.engine.base.errors import InputError
 from fairfight.engine.scenario.scenario import Scenario
 from fairfight.engine.scenario.standing_alone import standing_alone
-from fairfight.workbench.dialogs import dialog
+from fairfight.workbench.dialogs import Dialog, dialog
 from fairfight.workbench.editor import Editor, tell
 from fairfight.workbench.share import contents
-from fairfight.workbench.share.bar import file_stem
+from fairfight.workbench.share.bar import file_stem, menu_button
 from fairfight.workbench.share.handover import Paste, Printout
 from fairfight.workbench.work import Work
+
+T = TypeVar("T")
 
 
 def share_menu(editor: Editor) -> None:
@@ -22,21 +26,33 @@ def share_menu(editor: Editor) -> None:
         "Download the scenario": _download_scenario,
         "Copy the scenario as text": _copy_scenario,
     }
-    button = ui.button("Share", icon="ios_share").classes("share-button")
-    with button.props("flat dense aria-haspopup=menu aria-label=Share"), ui.menu():
-        for words, share in items.items():
-            ui.menu_item(words, partial(_share, editor, words, share))
+    choices = {words: partial(_share, editor, words, share) for words, share in items.items()}
+    menu_button("Share", "ios_share", choices).props("aria-label=Share").classes("share-button")
 
 
 class _Handover(ui.element):
     """What is in one of the menu's dialogs."""
 
-    def __init__(self, editor: Editor, scenario: Scenario) -> None:
+    def __init__(self, editor: Editor, scenario: Scenario, opened: Dialog) -> None:
         super().__init__()
-        self.scenario, self.stem = scenario, file_stem(editor)
-        self.text = next(iter(editor.now.texts.values()))
+        self.editor, self.scenario, self.dialog = editor, scenario, opened
+        self.stem, self.text = file_stem(editor), editor.now.texts[editor.draft.file]
         with self.classes("handover-body"):
-            self.work = Work(editor.workers)
+            self._work = Work()
+        opened.on_value_change(self._work.cancel)
+        self._work.cancel_button.on_click(opened.close)
+
+    async def make(self, words: str, function: Callable[..., T]) -> T | None:
+        """What a function makes of the scenario, in a worker."""
+        making = self.editor.workers.run(function, self.scenario, progress=self._work.progress)
+        return await self._work.run(words, making)
+
+    async def whole_text(self) -> str | None:
+        gathering = self.editor.workers.run(standing_alone, self.scenario, self.text)
+        whole = await self._work.run("Gathering it…", gathering)
+        for note in whole.notes if whole else ():
+            _note(note)
+        return whole.text if whole else None
 
     def download(self, content: bytes | str, ending: str, media_type: str) -> None:
         name = f"{self.stem}{ending}"
@@ -45,47 +61,46 @@ class _Handover(ui.element):
 
 
 async def _share(editor: Editor, title: str, share: Callable[[_Handover], Awaitable[None]]) -> None:
-    now = editor.now
-    if now.faults or now.scenario is None:
-        # The last sound version is not what the user sees, so it must not go out in its place.
-        tell(
-            "The scenario has a mistake in it. Mend that on the Text tab, or undo, and then share."
-        )
+    try:
+        scenario = editor.scenario_as_shown()
+    except InputError as error:
+        tell(str(error))
         return
-    with dialog(title, wide=True, close_button=True) as opened:
-        handover = _Handover(editor, now.scenario)
-    opened.on_value_change(handover.work.cancel)
-    handover.work.cancel_button.on_click(opened.close)
+    with dialog(title, wide=share in (_card, _copy_scenario), close_button=True) as opened:
+        handover = _Handover(editor, scenario, opened)
     with handover:
         await share(handover)
 
 
 async def _report(to: _Handover) -> None:
-    words = "Playing every study in the report. This can take a few minutes."
-    if page := await to.work.run(words, contents.report, to.scenario, progress=True):
+    to.dialog.props("seamless position=bottom").classes("handover-aside")
+    words = "Playing every study in it. This can take minutes, and you can go on working."
+    if page := await to.make(words, contents.report):
         to.download(page, "-report.html", "text/html")
+        if not to.editor.now.is_of(to.scenario):
+            _note("It is about the scenario as it was when you asked, without your later edits.")
 
 
 async def _card(to: _Handover) -> None:
-    if page := await to.work.run("Making the card…", contents.card, to.scenario, progress=True):
+    if page := await to.make("Making the card…", contents.card):
         with Printout(page):
             save = ui.button("Download", icon="download").props("flat")
             save.on_click(lambda: ui.download.content(page, f"{to.stem}-card.html", "text/html"))
 
 
 async def _download_scenario(to: _Handover) -> None:
-    if text := await _whole_text(to):
+    if text := await to.whole_text():
         to.download(text, ".yaml", "application/yaml")
 
 
 async def _copy_scenario(to: _Handover) -> None:
-    if text := await _whole_text(to):
-        ui.label("Anyone can paste this into their own workbench. It needs no other file.")
-        Paste(text)
+    if text := await to.whole_text():
+        ui.label("Anyone can open this with Paste a scenario, on their own start page.")
+        pastes = contents.scenario_pastes(text)
+        if "For Discord" not in pastes:
+            _note("It will not fit in a Discord message: download the scenario and attach that.")
+        Paste(pastes)
 
 
-async def _whole_text(to: _Handover) -> str | None:
-    whole = await to.work.run("Gathering it…", standing_alone, to.scenario, to.text)
-    for note in whole.notes if whole else ():
-        ui.label(note).classes("handover-note")
-    return whole and whole.text
+def _note(text: str) -> None:
+    ui.label(text).classes("dialog-note")

@@ -2,14 +2,20 @@
 export default {
   template: `
     <div class="paste">
+      <q-btn-toggle v-if="places.length > 1" v-model="place" :options="places" no-caps unelevated spread
+                    role="group" aria-label="Where it is going" @update:model-value="copy" />
       <textarea ref="box" readonly aria-label="The text to paste" :value="text"></textarea>
       <div class="handover-buttons">
         <span role="status">{{ status }}</span>
         <q-btn unelevated color="primary" icon="content_copy" label="Copy" @click="copy" />
       </div>
     </div>`,
-  props: { text: String },
-  data: () => ({ status: "" }),
+  props: { texts: Object },
+  data: ({ texts }) => ({ status: "", place: Object.keys(texts)[0] }),
+  computed: {
+    places: ({ texts }) => Object.keys(texts).map((place) => ({ label: place, value: place })),
+    text: ({ texts, place }) => texts[place],
+  },
   mounted() {
     this.copy();
   },
