@@ -13,6 +13,7 @@ from fairfight.workbench.editor import Editor, SharedDraft, tell
 from fairfight.workbench.files.drafts import Drafts
 from fairfight.workbench.forms.forces import forces_tab
 from fairfight.workbench.forms.form import Form
+from fairfight.workbench.forms.recovery import Recovery
 from fairfight.workbench.forms.rules import rules_tab
 from fairfight.workbench.gallery import gallery
 from fairfight.workbench.live.answer_tab import answer_tab
@@ -20,7 +21,7 @@ from fairfight.workbench.live.chances import ChancesBar
 from fairfight.workbench.live.following import LiveAnswer
 from fairfight.workbench.saving import save_controls
 from fairfight.workbench.share.menu import share_menu
-from fairfight.workbench.text_tab import text_tab
+from fairfight.workbench.text.tab import text_tab
 from fairfight.workbench.workers import Workers
 
 _SECONDS_TO_OPEN = 120  # a scenario at the limits takes a while to read
@@ -67,6 +68,7 @@ def _dress() -> None:
 
 def _editor_page(editor: Editor) -> None:
     live, form = LiveAnswer(editor), Form(editor)
+    Recovery(form)
     _top_bar(editor)
     with ui.element("div").classes("panes showing-edit") as panes:
         editing = {

@@ -7,7 +7,6 @@ from typing import Any
 
 from nicegui import ui
 
-from fairfight.engine.base.errors import FairfightError
 from fairfight.engine.scenario.forms.additions import (
     free_name,
     ways_to_copy,
@@ -16,6 +15,7 @@ from fairfight.engine.scenario.forms.fields import FieldKind, FormField
 from fairfight.engine.scenario.reading.columns import holders
 from fairfight.workbench.forms import appearance
 from fairfight.workbench.forms.control import Control
+from fairfight.workbench.forms.entering import enter_name
 from fairfight.workbench.forms.form import Form
 from fairfight.workbench.forms.values import ValueView, reshape
 from fairfight.workbench.forms.views import (
@@ -79,6 +79,7 @@ class CardView(FieldView):
         main = [each for key, each in stats.items() if key in self._main]
         rest = [each for key, each in stats.items() if key not in self._main]
         self._name.show(
+            place={"keys": field.keys},
             label=f"{label}: name",
             text=self._form.typed_in(field, field.key),
             cause=self._form.cause_at(field, or_under=False),
@@ -129,21 +130,7 @@ class CardView(FieldView):
         self._form.write_first([{field.keys: None}])
 
     async def _rename(self, typed: Any) -> None:
-        await rename(self._form, self, typed)
-
-
-async def rename(form: Form, view: FieldView, typed: Any) -> None:
-    """Give an entry the name that was typed, or else keep that with the cause of its refusal."""
-
-    def work(field: FormField) -> None:
-        form.pending.discard([field.keys])
-        try:
-            if typed is not None and (name := str(typed).strip()) != field.key:
-                form.editor.draft.rename(field.keys, name)
-        except FairfightError as error:
-            form.pending.refuse(field, typed, error)
-
-    await form.change(view, work)
+        await self._form.change(self, lambda field: enter_name(self._form, field, typed))
 
 
 def _has_the_members(part: FormField) -> bool:

@@ -51,6 +51,7 @@ export default {
     </div>`,
   props: {
     id: String,
+    place: Object, // where in the scenario its value goes
     layout: String,
     widget: String,
     label: String,
@@ -73,7 +74,7 @@ export default {
   },
   emits: ["enter", "step", "reshape"],
   data() {
-    return { typed: this.text, typing: false, unsent: false, behind: false, timer: null, stepped: 0 };
+    return { typed: this.text, typing: false, unsent: false, unanswered: false, behind: false, timer: null, stepped: 0 };
   },
   computed: {
     shared() {
@@ -93,12 +94,16 @@ export default {
     },
   },
   watch: {
+    answers() {
+      this.unanswered = false;
+    },
     shown() {
       this.behind = this.typing && this.echo;
       if (!this.behind) this.restore();
     },
   },
   mounted() {
+    addEventListener("collect-typing", this.offer);
     if (this.focused) {
       this.$refs.box.focus();
       this.$refs.box.select();
@@ -106,6 +111,7 @@ export default {
     }
   },
   unmounted() {
+    removeEventListener("collect-typing", this.offer);
     clearTimeout(this.timer);
   },
   methods: {
@@ -124,7 +130,11 @@ export default {
     flush() {
       clearTimeout(this.timer);
       if (this.unsent) this.$emit("enter", this.typed);
+      this.unanswered ||= this.unsent;
       this.unsent = this.behind = false;
+    },
+    offer(event) {
+      if ((this.unsent || this.unanswered) && this.typed.trim()) event.detail.push({ ...this.place, typed: this.typed });
     },
     leave() {
       if (this.behind && !this.unsent) this.restore();

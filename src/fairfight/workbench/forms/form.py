@@ -106,31 +106,43 @@ class Form:
         """Do something to a view's field, off the event loop. If it is refused, say why."""
         async with self._turn:
             # The view may have been folded away while this waited for its turn.
-            field = self.root and self.root.find(view.field.keys) if view.is_deleted else view.field
-            if field is None:
-                return False
-            view.field, known = field, self.editor.now.notices
+            field = self._find(view.field.keys) if view.is_deleted else view.field
+            return field is not None and await self._change(field, work)
 
-            def unless_outdated() -> None:
-                now = self.editor.now
-                if now.faults:
-                    raise InputError(_FAULTY)
-                shown = view.field.keys, view.field.value
-                if now.scenario is not self._scenario or shown != (field.keys, field.value):
-                    raise InputError(_OVERTAKEN)
-                work(view.field)
+    async def change_at(self, keys: Keys, work: Callable[[FormField], object]) -> None:
+        """As `change`, for the field at some keys if there is one."""
+        async with self._turn:
+            if field := self._find(keys):
+                await self._change(field, work)
 
-            refusal = await self.editor.change(unless_outdated)
-            if not self._client.is_deleted:
-                with self._client:
-                    self.refresh()
-                    if refusal:
-                        tell(cause_of(refusal, field))
-                    for notice in self.editor.now.notices:
-                        if notice not in known:
-                            ui.notify(in_words(notice), multi_line=True)
-            self.just_added = ()
-            return refusal is None
+    def _find(self, keys: Keys) -> FormField | None:
+        return self.root and self.root.find(keys)
+
+    async def _change(self, field: FormField, work: Callable[[FormField], object]) -> bool:
+        known = self.editor.now.notices
+
+        def unless_outdated() -> None:
+            self.editor.draft.refresh()
+            now = self.editor.now
+            if now.faults or now.scenario is None:
+                raise InputError(_FAULTY)
+            is_current = now.scenario is self._scenario and self.root
+            fresh = (is_current or describe(now.scenario, now.texts)).find(field.keys)
+            if fresh is None or fresh.value != field.value:
+                raise InputError(_OVERTAKEN)
+            work(fresh)
+
+        refusal = await self.editor.change(unless_outdated)
+        if not self._client.is_deleted:
+            with self._client:
+                self.refresh()
+                if refusal:
+                    tell(cause_of(refusal, field))
+                for notice in self.editor.now.notices:
+                    if notice not in known:
+                        ui.notify(in_words(notice), multi_line=True, timeout=10_000)
+        self.just_added = ()
+        return refusal is None
 
     async def _retrace(self, *, forward: bool) -> None:
         async with self._turn:

@@ -16,8 +16,8 @@ from fairfight.engine.scenario.house_rules.ready import ready_clauses, ready_nam
 from fairfight.engine.scenario.paths import PathNode
 from fairfight.engine.scenario.reading.clause_forms import HOUSE_RULES
 from fairfight.workbench.forms.building import row_view
-from fairfight.workbench.forms.cards import rename
 from fairfight.workbench.forms.control import Control
+from fairfight.workbench.forms.entering import enter_name
 from fairfight.workbench.forms.form import Form
 from fairfight.workbench.forms.views import FieldView, FieldViews, name_for_readers, text_button
 from fairfight.workbench.forms.words import in_words
@@ -74,7 +74,9 @@ class ClauseView(FieldView):
                 self._name = Control("row", caption="Name", waits=True, focused=is_new)
                 self._rest = FieldViews(partial(row_view, form), "form-rows")
                 self._remove = text_button("Remove this house rule", "delete")
-        self._name.on_enter(partial(rename, form, self))
+        self._name.on_enter(
+            lambda typed: form.change(self, lambda field: enter_name(form, field, typed))
+        )
         self._remove.on_click(
             lambda: form.change(self, lambda field: form.write_first([{field.keys: None}]))
         )
@@ -105,6 +107,7 @@ class ClauseView(FieldView):
         self._fold.visible, self._name.visible = is_there, is_own
         self._summary.text = "Its name and scripts" if is_own else "More"
         self._name.show(
+            place={"keys": field.keys},
             label=f"{label}: name",
             text=form.typed_in(field, field.key),
             cause=form.cause_at(field, or_under=False),

@@ -1,6 +1,5 @@
 """The view of a table: its rows, each with a heading and a value."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -10,22 +9,19 @@ from fairfight.engine.base.errors import FairfightError, InputError, shown
 from fairfight.engine.scenario.forms.fields import FormField
 from fairfight.engine.scenario.forms.lines import from_line, to_line
 from fairfight.engine.scenario.forms.rows import (
-    TypedRow,
     cell_of,
     changes_for,
     has_headings,
-    rows_of,
     with_another_row,
 )
 from fairfight.workbench.forms import appearance
 from fairfight.workbench.forms.control import Control
+from fairfight.workbench.forms.entering import enter_cell, enter_rows, shown_rows
 from fairfight.workbench.forms.form import Form
 from fairfight.workbench.forms.steps import stepped
 from fairfight.workbench.forms.views import FieldView, name_for_readers, text_button
 from fairfight.workbench.forms.words import full_label
 from fairfight.workbench.look import icon_button
-
-Rows = list[TypedRow]
 
 
 class RowsView(FieldView):
@@ -40,12 +36,9 @@ class RowsView(FieldView):
             self._cause = ui.label().classes("cause").props("role=alert")
             self._more = text_button("Add a row", "add").on_click(self._add)
 
-    def _rows(self) -> Rows:
-        return list(self._form.typed_in(self.field, rows_of(self.field)))
-
     def show(self, field: FormField) -> None:
         super().show(field)
-        rows, label, headed = self._rows(), full_label(field), has_headings(field)
+        rows, label, headed = shown_rows(self._form, field), full_label(field), has_headings(field)
         while len(self._lines) > len(rows):
             self._lines.pop()[0].delete()
         while len(self._lines) < len(rows):
@@ -54,8 +47,14 @@ class RowsView(FieldView):
             _, heading, value, remove = line
             cell, name = cell_of(field, place), f"{label}, row {place + 1}"
             text = row.heading if headed else str(place + 1)
-            heading.show(text=text, fixed=not headed, label=f"{name}: heading")
+            heading.show(
+                place={"keys": field.keys, "cell": [place, "heading"]},
+                text=text,
+                fixed=not headed,
+                label=f"{name}: heading",
+            )
             value.show(
+                place={"keys": field.keys, "cell": [place, "text"]},
                 widget=appearance.widget_for(cell),
                 label=name,
                 text=row.text,
@@ -73,36 +72,25 @@ class RowsView(FieldView):
             remove = icon_button("close", "Remove this row").on_click(lambda: self._remove(place))
         return line, heading, value.on_step(partial(self._step, place)), remove
 
-    async def _edit(self, place: int, new: Callable[[TypedRow], Rows]) -> None:
-        """Put some rows, or none, in the place of one."""
+    async def _enter(self, place: int, part: str, typed: Any) -> None:
+        form = self._form
+        if typed is not None:
+            await form.change(self, lambda table: enter_cell(form, table, place, part, typed))
 
-        def work(field: FormField) -> None:
-            rows = self._rows()
-            rows[place : place + 1] = new(rows[place]) if place < len(rows) else []
-            self._write(field, rows)
+    async def _step(self, place: int, by: int) -> None:
+        def work(table: FormField) -> None:
+            cell = cell_of(table, place)
+            for row in shown_rows(self._form, table)[place : place + 1]:
+                if values := stepped(self._form.scenario, cell, from_line(row.text, cell), by):
+                    enter_cell(self._form, table, place, "text", to_line(values[0]))
 
         await self._form.change(self, work)
 
-    def _write(self, field: FormField, rows: Rows) -> None:
-        self._form.pending.enter(field, rows, lambda: changes_for(field, rows))
-
-    async def _enter(self, place: int, part: str, typed: Any) -> None:
-        if typed is not None:
-            await self._edit(place, lambda row: [row._replace(**{part: str(typed)})])
-
-    async def _step(self, place: int, by: int) -> None:
-        def step(row: TypedRow) -> Rows:
-            cell = cell_of(self.field, place)
-            values = stepped(self._form.scenario, cell, from_line(row.text, cell), by)
-            return [row._replace(text=to_line(values[0])) if values else row]
-
-        await self._edit(place, step)
-
     async def _remove(self, place: int) -> None:
         def work(field: FormField) -> None:
-            rows = self._rows()
+            rows = shown_rows(self._form, field)
             gone = rows.pop(place).heading if place < len(rows) else ""
-            self._write(field, rows)
+            enter_rows(self._form, field, rows)
             now = self._form.editor.now.scenario
             if (
                 gone
@@ -116,10 +104,10 @@ class RowsView(FieldView):
 
     async def _add(self) -> None:
         def work(field: FormField) -> None:
-            ways = list(with_another_row(field, self._rows()))
+            ways = list(with_another_row(field, shown_rows(self._form, field)))
             try:
                 self._form.write_first(changes_for(field, rows) for rows in ways)
             except FairfightError:
-                self._write(field, ways[0])
+                enter_rows(self._form, field, ways[0])
 
         await self._form.change(self, work)

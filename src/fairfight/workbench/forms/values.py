@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from fairfight.engine.base.errors import InputError
-from fairfight.engine.scenario.forms.additions import Changes, other_forms
+from fairfight.engine.scenario.forms.additions import other_forms
 from fairfight.engine.scenario.forms.fields import FieldKind, FormField
-from fairfight.engine.scenario.forms.lines import from_line, to_line
+from fairfight.engine.scenario.forms.lines import to_line
 from fairfight.workbench.forms import appearance
 from fairfight.workbench.forms.control import Control, Layout
+from fairfight.workbench.forms.entering import enter_value
 from fairfight.workbench.forms.form import Form
 from fairfight.workbench.forms.steps import stepped
 from fairfight.workbench.forms.views import FieldView
@@ -32,6 +32,7 @@ class ValueView(FieldView):
             self._layout == "row" and widget not in ("prose", "script") and field.keys != ("name",)
         )
         self._control.show(
+            place={"keys": field.keys},
             widget=widget,
             label=full_label(field),
             caption=field.label,
@@ -51,10 +52,7 @@ class ValueView(FieldView):
         if typed is None:
             self._form.discard(self.field.keys)
         else:
-            await self._form.change(self, lambda field: self._write(field, typed))
-
-    def _write(self, field: FormField, typed: Any) -> None:
-        self._form.pending.enter(field, typed, lambda: _changes(field, typed))
+            await self._form.change(self, lambda field: enter_value(self._form, field, typed))
 
     async def _step(self, by: int) -> None:
         form = self._form
@@ -67,25 +65,9 @@ class ValueView(FieldView):
             if not refused:
                 form.write_first({field.keys: each} for each in values)
             elif values:
-                self._write(field, to_line(values[0]))
+                enter_value(form, field, to_line(values[0]))
 
         await form.change(self, step)
-
-
-def _changes(field: FormField, typed: Any) -> Changes:
-    value = value_of(typed, field)
-    if value is None and field.is_required:
-        raise InputError("This needs a value.")
-    same = not field.is_written if value is None else typed == appearance.shown_text(field)
-    return {} if same else {field.keys: value}
-
-
-def value_of(typed: Any, field: FormField) -> Any:
-    """The value of what a control sent. Raises InputError."""
-    options = {to_line(value): value for value in field.options}
-    if isinstance(typed, list):
-        return [options.get(each, each) for each in map(str, typed)]
-    return options[text] if (text := str(typed)) in options else from_line(text, field)
 
 
 async def reshape(form: Form, view: FieldView) -> None:
