@@ -1,6 +1,7 @@
 """Samples a battle whose trials crowd into few states, by playing each state once with its count.
 
-The totals have the same distribution as those of trials played one by one.
+The totals have the same distribution as those of trials played one by one. States are kept in the
+order in which they came up, never that of their numbers, which depend on what was played before.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -12,35 +13,41 @@ from fairfight.engine.contract.ruleset import Eventless
 from fairfight.engine.contract.steps import Pick, Roll, Step
 from fairfight.engine.play.exact.branching import Branches, ExactRound, joined, stuck
 from fairfight.engine.play.exact.dealing import deal
-from fairfight.engine.play.scorer import FIGHTING, TIMED_OUT, Scorer
-from fairfight.engine.play.tables.arrays import Ids, Weights, distinct, totals
+from fairfight.engine.play.scorer import FIGHTING, TIMED_OUT, Scorer, merged
+from fairfight.engine.play.tables.arrays import Ids, Weights, totals
 from fairfight.engine.play.tables.tables import Tables
 from fairfight.engine.play.tally import Tally
 
 CROWD_BLOCK = 1 << 24  # trials
 
-_FEWEST_TRIALS = 250_000  # with fewer, playing them one by one is as quick
+_FEWEST_TRIALS = 100_000  # with fewer, playing them one by one is as quick
 _MOST_PIECES = 16
-# The rehearsal has this share of the trials, and they must average `_CROWD` to a state.
-_REHEARSED, _CROWD = 1 / 16, 10
-_MOST_REHEARSED_STATES, _ROUNDS_REHEARSED = 10_000, 30
+_CROWD = 16  # a state costs about as much to play as this many trials do, one by one
+_TRIALS_REHEARSED, _ROUNDS_REHEARSED = 4096, 30
+_SCATTERED, _STATES_TO_JUDGE = 4, 200
+_MOST_CELLS = 1 << 19  # in the states that are played together
 _FIRST_STALL_CHECK = 16
-_ROUNDS_A_MERGE = 64
 
 
 class _CrowdedRound(ExactRound):
-    """A round whose branches hold counts of trials, which each roll deals out at random."""
+    """A round whose branches hold counts of trials, which each roll deals out at random.
+
+    A rehearsal for so many `times` its trials gives up as soon as they would be scattered.
+    """
 
     def __init__(
-        self, tables: Tables, steps: Sequence[Step], rng: np.random.Generator, most: float
+        self, tables: Tables, steps: Sequence[Step], rng: np.random.Generator, times: float
     ) -> None:
         super().__init__(tables, steps)
-        self.rng, self._most = rng, most
+        self.rng, self._times = rng, times
 
     def _dealt(self, branches: Branches, low: Ids, high: Ids, reach: Ids) -> tuple[Ids, Branches]:
         counts = branches.chances.astype(np.int64)
         outcomes, parents, counts = deal(counts, low, high, reach, self.rng)
         return outcomes, branches.holding(branches.ids.take(parents, axis=1), counts.astype(float))
+
+    def _merged(self, branches: Branches) -> Branches:
+        return branches  # each roll merges them, and so does the end of the round
 
     def _roll(self, roll: Roll, branches: Branches, rows: Ids) -> Branches:
         chances = self.tables.chances[roll]
@@ -49,8 +56,10 @@ class _CrowdedRound(ExactRound):
         outcomes, dealt = self._dealt(branches, low, high, chances.reach())
         for piece, after in zip(roll.changes, chances.after, strict=True):
             dealt.write(piece, after.array.take(outcomes))
-        dealt = dealt.merged()
-        self.tables.budget.require(len(dealt) <= self._most)
+        dealt = _merged(dealt)
+        if self._times and len(dealt) > _STATES_TO_JUDGE:
+            trials, states = _scaled(dealt, self._times)
+            self.tables.budget.require(trials > _SCATTERED * states)
         return dealt
 
     def _chosen(
@@ -81,16 +90,22 @@ class Crowds:
             return False
         if trials < _FEWEST_TRIALS or len(tables.start) > _MOST_PIECES:
             return False
-        few, states, played = int(min(trials, CROWD_BLOCK) * _REHEARSED), 0, 0.0
-        most = min(few / _CROWD, _MOST_REHEARSED_STATES)
         try:
-            for number, battles, fates in self._rounds(few, np.random.default_rng(0), most):
-                states, played = states + len(battles), played + battles.chances.sum()
-                if number == _ROUNDS_REHEARSED or battles.chances @ (fates == FIGHTING) < few / 20:
-                    break
+            return self._rehearse(min(trials, CROWD_BLOCK) / _TRIALS_REHEARSED) >= _CROWD
         except TooManyStates:
             return False
-        return bool(states * _CROWD <= played)
+
+    def _rehearse(self, times: float) -> float:
+        """The likely trials to a state, in a run that has so many times the rehearsal's trials."""
+        few, played, states, peak = _TRIALS_REHEARSED, 0.0, 0.0, 0
+        for number, battles, fates in self._rounds(few, np.random.default_rng(0), times):
+            counts, (more, more_states) = battles.chances, _scaled(battles, times)
+            played, states, peak = played + more, states + more_states, max(peak, len(counts))
+            if counts @ (fates == FIGHTING) < few / 20 or len(counts) < 0.75 * peak:
+                break
+            if number == _ROUNDS_REHEARSED:  # they may go on spreading as they have so far
+                return min(played / states, more / more_states * number / self.max_rounds)
+        return played / states
 
     def sample(
         self, trials: int, rng: np.random.Generator, advanced: Callable[[float], None] | None = None
@@ -113,32 +128,41 @@ class Crowds:
                 if ended.size:
                     self._tally_round(tally, number, True, last)
                     ends.append((np.vstack([last.states, fates]), last.chances))
-                if len(ends) == _ROUNDS_A_MERGE:
-                    ends = [_merged(ends)]
+                if sum(ids.size for ids, _ in ends) > _MOST_CELLS:
+                    self._tally_aftermath(tally, ends)
+                    ends = []
             done += last.chances.sum()
             if advanced and done < trials:
                 advanced(done / trials)
-        if scorer.detail:
-            ids, counts = _merged(ends)
-            scorer.tally_aftermath(tally, ids[:-1], ids[-1], counts)
+        if ends:
+            self._tally_aftermath(tally, ends)
         return tally
 
     def _rounds(
-        self, trials: int, rng: np.random.Generator, most: float = np.inf
+        self, trials: int, rng: np.random.Generator, times: float = 0
     ) -> Iterator[tuple[int, Branches, Ids]]:
-        """Each round's number, from 0, the battles that were played in it, and their fates."""
+        """Each round's number, from 0, the battles that were played in it, and their fates.
+
+        Battles that spread over too many states are split, and each part is played to its end.
+        """
         tables, first_leads = self.tables, self.tables.openers.get(0, 0.0)
         opened = rng.binomial(trials, first_leads)
         ids = np.vstack([tables.start.repeat(2, axis=1), [0, 1]])
         battles = Branches(ids, np.array([opened, trials - opened], float), tables.row_of, {})
-        battles = battles.take(battles.chances.nonzero()[0])
-        rounds = {s: _CrowdedRound(tables, steps, rng, most) for s, steps in tables.rounds.items()}
-        for number in range(self.max_rounds + 1):
+        waiting = [(0, battles.take(battles.chances.nonzero()[0]))]
+        rounds = {s: _CrowdedRound(tables, steps, rng, times) for s, steps in tables.rounds.items()}
+        while waiting:
+            number, battles = waiting.pop()
+            if battles.ids.size > _MOST_CELLS and len(battles) > 1:
+                # With the half of fewer trials first, few parts are ever waiting.
+                halves = map(battles.take, np.array_split(np.arange(len(battles)), 2))
+                waiting += [(number, h) for h in sorted(halves, key=lambda h: -h.chances.sum())]
+                continue
             fates = self._fates(number, battles.states)
             yield number, battles, fates
             battles = battles.take((fates == FIGHTING).nonzero()[0])
             if not len(battles):
-                return
+                continue
             counts = battles.chances.astype(np.int64)
             led = rng.binomial(counts, first_leads) if number else counts * (battles.origins == 0)
             parts = [
@@ -146,7 +170,7 @@ class Crowds:
                 for side, share in enumerate((led.astype(float), battles.chances - led))
                 if (some := share.nonzero()[0]).size
             ]
-            battles = joined(parts).merged()
+            waiting.append((number + 1, _merged(joined(parts))))
 
     def _fates(self, number: int, ids: Ids) -> Ids:
         """Stalemates are sought at the start, at rounds 16, 32, 64 and so on, and at the end."""
@@ -167,8 +191,23 @@ class Crowds:
             for strength, count in zip(found.tolist(), sums.tolist(), strict=True):
                 tally.strengths[force][number, strength, final] += count
 
+    def _tally_aftermath(self, tally: Tally, ends: list[tuple[Ids, Weights]]) -> None:
+        ids, counts = (np.concatenate(part, axis=-1) for part in zip(*ends, strict=True))
+        examples, counts = merged(ids, counts)
+        self.scorer.tally_aftermath(tally, ids[:-1, examples], ids[-1, examples], counts)
 
-def _merged(ends: list[tuple[Ids, Weights]]) -> tuple[Ids, Weights]:
-    ids, counts = (np.concatenate(part, axis=-1) for part in zip(*ends, strict=True))
-    examples, inverse = distinct(ids)
-    return ids[:, examples], np.bincount(inverse, counts).astype(float)
+
+def _merged(branches: Branches) -> Branches:
+    if len(branches) < 2:
+        return branches
+    examples, counts = merged(branches.ids, branches.chances)
+    return branches.holding(branches.ids.take(examples, axis=1), counts)
+
+
+def _scaled(branches: Branches, times: float) -> tuple[float, float]:
+    """The trials, and the likely states, if there were so many times the trials.
+
+    States grow as a power of the trials, which is the share of them that hold one (Heaps' law).
+    """
+    counts = branches.chances
+    return float(counts.sum() * times), float(len(counts) * times ** np.mean(counts == 1))
