@@ -15,7 +15,6 @@ from fairfight.engine.base.limits import MAX_ROUNDS
 from fairfight.engine.contract.scripts import (
     Fixed,
     Formula,
-    Local,
     Operation,
     Part,
     Read,
@@ -25,25 +24,17 @@ from fairfight.engine.contract.scripts import (
     Within,
     inner_parts,
 )
-from fairfight.engine.play.scripts.formulas import Calculator, Mishap
+from fairfight.engine.play.scripts.formulas import Calculator, Mishap, Numbers
 from fairfight.engine.play.tables.arrays import Value
 
 _MOST_CASES = 200
 
 
-class _EveryRound:
+class _EveryRound(Numbers):
     """A battle at each round."""
-
-    solving = False
-
-    def look(self, rule: object, unit: Value) -> Value:
-        return 0
 
     def __len__(self) -> int:
         return MAX_ROUNDS + 1
-
-    def local(self, local: Local) -> Value:
-        return -1  # whose turn it is, for a fault
 
     def read(self, variable: Variable | None, index: Value) -> Value:
         return np.arange(len(self), dtype=np.int32)

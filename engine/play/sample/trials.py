@@ -107,8 +107,8 @@ class SampledRound:
         def count(columns: Ids, kinds: Ids) -> None:
             self.count_events(kinds, columns - board.start)
 
-        columns = trials.numbers + board.start
-        sample_script(script, self.tables.scripts, board.block, columns, self.rng, count)
+        columns, units = trials.numbers + board.start, len(self.tables.units)
+        sample_script(script, self.tables.scripts, board.block, units, columns, self.rng, count)
         self._best_pickers.clear()
 
     def _update(self, update: Update, trials: Trials) -> None:

@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from fairfight.engine.contract.scripts import Local, Variable
+from fairfight.engine.play.scripts.formulas import Numbers
 from fairfight.engine.play.scripts.liveness import Locals
 from fairfight.engine.play.scripts.operations import column
 from fairfight.engine.play.tables.arrays import Ids, Mask, Value, varies
@@ -19,13 +20,11 @@ _INT16 = 2**15 - 1
 _MANY_BATTLES = 2048  # with more, it is quicker to look at one unit at a time
 
 
-class Batch(ABC):
+class Batch(Numbers, ABC):
     """Some columns of a matrix with a row for each piece, and those battles' locals.
 
     A method that returns a batch may return another than this one, which is then spent.
     """
-
-    solving = False
 
     def __init__(
         self, tables: ScriptTables, ids: Ids, columns: Ids, run: slice | None = None
@@ -48,7 +47,6 @@ class Batch(ABC):
         self.locals[local] = value
 
     def read(self, variable: Variable | None, index: Value) -> Value:
-        """A variable's cell, or for None a unit's state. A slice of them gives a row for each."""
         if index is not self._index:
             self._turn_to(index)
         elif (found := self._found.get(variable)) is not None:
@@ -64,7 +62,6 @@ class Batch(ABC):
         return found
 
     def look(self, rule: Callable[[int, Any], int], unit: Value) -> Value:
-        """`rule(unit, state)`"""
         states = self.read(None, unit)
         if type(unit) is not slice:
             unit = np.maximum(unit, 0) if varies(unit) else unit  # where there is no member
@@ -85,7 +82,7 @@ class Batch(ABC):
             self._found.pop(variable, None)
         rows = self.ids[self.tables.first_row[variable] :]
         if self._cells is None:
-            rows[index][self.run or self.columns] = value
+            rows[index][..., self.run or self.columns] = value
         else:
             rows.reshape(-1, copy=False)[self._cells] = value
 

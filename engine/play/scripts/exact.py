@@ -208,7 +208,7 @@ def outcomes_of_rolls(
         ends = Interpreter[ExactBatch](Liveness(body, results)).follow(body, start)
     except TooManyBranches:
         budget.require(False)
-    values = [ends.locals.get(each, unset(each)) for each in results]
+    values: list[Value] = [ends.locals.get(each, unset(each)) for each in results]
     return ends.ids[0], [np.broadcast_to(each, len(ends)) for each in values], ends.chances
 
 

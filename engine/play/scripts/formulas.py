@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import reduce
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
@@ -62,18 +62,28 @@ def in_round(number: int) -> Iterator[None]:
         raise InputError(mishap.fault.describe(mishap.value, mishap.unit, number)) from None
 
 
-class Numbers(Protocol):
-    """Some battles' locals and variables. The variable None holds the units' states."""
+class Numbers:
+    """Some battles' locals and variables. This one serves formulas that read none of them."""
 
-    solving: bool
+    solving = False
 
-    def __len__(self) -> int: ...
+    def __len__(self) -> int:
+        return 1
 
-    def look(self, rule: Callable[[int, Any], int], unit: Value | slice) -> Value: ...
+    def local(self, local: Local) -> Value:
+        return -1  # whose turn it is, for a fault
 
-    def local(self, local: Local) -> Value: ...
+    def read(self, variable: Variable | None, index: Value | slice) -> Value:
+        """A variable's cell, or for None a unit's state. A slice of them gives a row for each."""
+        raise NotImplementedError
 
-    def read(self, variable: Variable | None, index: Value | slice) -> Value: ...
+    def look(self, rule: Callable[[int, Any], int], unit: Value | slice) -> Value:
+        """`rule(unit, state)`"""
+        raise NotImplementedError
+
+    def stands(self, unit: Value | slice) -> Value:
+        found = self.read(None, unit)
+        return (found.astype(_BYTE) & _ONE).view(_SWITCH) if varies(found) else found & 1 != 0
 
 
 class Calculator:
@@ -127,7 +137,8 @@ def _made(formula: Formula) -> Routine:
         case Read(variable, index):
             return _read(variable, index)
         case Standing(unit):
-            return _standing(_read(None, unit))
+            place = _routine(unit)
+            return lambda c: c.battles.stands(c.places if unit is c.name else place(c))
         case Look(rule, unit):
             place = _routine(unit)
             return lambda c: c.battles.look(rule, c.places if unit is c.name else place(c))
@@ -150,17 +161,9 @@ def _local(local: Local) -> Routine:
     return routine
 
 
-def _read(variable: Variable | None, index: Formula) -> Routine:
+def _read(variable: Variable, index: Formula) -> Routine:
     place = _routine(index)
     return lambda c: c.battles.read(variable, c.places if index is c.name else place(c))
-
-
-def _standing(states: Routine) -> Routine:
-    def routine(c: Calculator) -> Value:
-        found = states(c)
-        return (found.astype(_BYTE) & _ONE).view(_SWITCH) if varies(found) else found & 1 != 0
-
-    return routine
 
 
 def _fixed(values: Value, index: Routine) -> Routine:

@@ -31,13 +31,14 @@ from fairfight.engine.play.scripts import members
 from fairfight.engine.play.scripts.batch import Batch
 from fairfight.engine.play.scripts.formulas import Calculator
 from fairfight.engine.play.scripts.liveness import Liveness
-from fairfight.engine.play.scripts.operations import worked_out
+from fairfight.engine.play.scripts.operations import selected, worked_out
 from fairfight.engine.play.tables.arrays import Value, varies
 from fairfight.engine.play.tables.dice_table import DiceTable
 from fairfight.engine.play.tables.widths import extremes
 
 B = TypeVar("B", bound=Batch)
 
+_WORTH_ROWS = 6  # places for each member, below which it is quicker to work on every place
 _EXPLODES = f"This explodes into over {MAX_POOL:,} more dice, the limit. Roll fewer, or write `!!`."
 
 
@@ -84,16 +85,12 @@ class Interpreter(Generic[B]):
         battles.write(step.variable, value(step.index), value(step.value))
         return battles
 
-    def _become(self, step: Become, battles: B) -> B:
+    def _become(self, step: Become | Change, battles: B) -> B:
         value = Calculator(battles)
-        battles.write(None, value(step.unit), battles.tables.state(step.rule, value(step.number)))
-        return battles
-
-    def _change(self, step: Change, battles: B) -> B:
-        value = Calculator(battles)
-        unit = value(step.unit)
-        state = battles.tables.changed(step.rule, battles.read(None, unit), value(step.number))
-        battles.write(None, unit, state)
+        unit, number = value(step.unit), value(step.number)
+        battles.write(
+            None, unit, _new_state(step, battles, partial(battles.read, None, unit), number)
+        )
         return battles
 
     def _draw(self, step: Draw, battles: B) -> B:
@@ -169,7 +166,17 @@ class Interpreter(Generic[B]):
         return battles
 
     def _all_at_once(self, step: AllAtOnce, battles: B) -> B:
-        for places, owners in members.listed(step.members, battles):
+        value = members.over(step.members, battles)
+        allowed = members.allowed_among(step.members, value)
+        match step.body:
+            case [Become() | Change() as only] if (
+                type(value.places) is slice
+                and battles.run
+                and np.count_nonzero(allowed) * _WORTH_ROWS > allowed.size
+            ):
+                _become_in_rows(only, allowed, value, battles)
+                return battles
+        for places, owners in members.listed(allowed, value(step.members.low)):
             turns = battles.copies(owners)
             turns.let(step.members.name, places)
             self.follow(step.body, turns)
@@ -204,7 +211,7 @@ _RULES: dict[type, Callable[[Interpreter[Any], Any, Any], Any]] = {
     Let: Interpreter._let,
     Store: Interpreter._store,
     Become: Interpreter._become,
-    Change: Interpreter._change,
+    Change: Interpreter._become,
     Draw: Interpreter._draw,
     Throw: Interpreter._throw,
     Choose: Interpreter._choose,
@@ -216,6 +223,28 @@ _RULES: dict[type, Callable[[Interpreter[Any], Any, Any], Any]] = {
     AllAtOnce: Interpreter._all_at_once,
     Each: Interpreter._each,
 }
+
+
+def _new_state(
+    step: Become | Change, battles: Batch, old: Callable[[], Value], number: Value
+) -> Value:
+    if isinstance(step, Become):
+        return battles.tables.state(step.rule, number)
+    return battles.tables.changed(step.rule, old(), number)
+
+
+def _become_in_rows(
+    step: Become | Change, allowed: Value, value: Calculator, battles: Batch
+) -> None:
+    """Give every member its new state. The rule is asked about members alone."""
+    example = allowed.argmax()
+
+    def of_members(values: Value) -> Value:
+        return selected(allowed, values, np.broadcast_to(values, allowed.shape).item(example))
+
+    old, number = battles.read(None, value.places), of_members(value.where(allowed, step.number))
+    new = _new_state(step, battles, partial(of_members, old), number)
+    battles.write(None, value.places, selected(allowed, new, old))
 
 
 def _rows(draw: Draw, battles: Batch) -> tuple[DiceTable, Value]:

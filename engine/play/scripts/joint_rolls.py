@@ -40,7 +40,7 @@ from fairfight.engine.play.tables.widths import magnitude, narrowest
 Places = Mapping[Local, Ids]
 """Those that each member in hand can have."""
 
-_MOST_CASES = 400
+_MOST_CASES, _MOST_KEYS = 400, 1 << 16
 _WORK = 0.01 * SECOND  # for one run
 
 
@@ -80,8 +80,11 @@ def _joint(run: Instructions, places: Places, needed: Locals) -> Instructions | 
     members = [part for part in parts if isinstance(part, Local) and part in read]
     if not all(each in places and places[each][0] >= 0 for each in read):
         return None
-    count = math.prod(int(np.ptp(places[each])) + 1 for each in members)
-    if not results or count > _MOST_CASES or any(each.unordered for each in results):
+    count = math.prod(len(places[each]) for each in members)
+    keys = math.prod(int(places[each][-1]) + 1 for each in members)
+    if not results or count > _MOST_CASES or keys > _MOST_KEYS:
+        return None
+    if any(each.unordered for each in results):
         return None
     cases = [each.ravel() for each in np.meshgrid(*(places[each] for each in members))]
     try:
@@ -129,14 +132,13 @@ def _looked_up(row_of_case: Ids, members: Sequence[Local], cases: Sequence[Ids])
     """The formula for a battle's row. Each member is a digit of one number."""
     if not row_of_case.any():
         return 0
-    key: Formula = 0
-    keys, reach = np.zeros(len(row_of_case), np.intp), 0
-    for member, places in zip(members, cases, strict=True):
-        least, step = int(places.min()), reach + 1
-        digits = (np.arange(places.max() + 1) - least).clip(0) * step
-        digit = Fixed(narrowest(digits), member)
-        keys, reach = keys + digits[places], reach + int(digits.max())
-        key = digit if isinstance(key, int) else Operation("+", (key, digit), reach)
-    table = np.zeros(reach + 1, np.intp)
+    key: Formula = members[0]
+    keys = cases[0].astype(np.intp)
+    for member, places in zip(members[1:], cases[1:], strict=True):
+        base = int(places.max()) + 1
+        keys = keys * base + places
+        reach = max(int(keys.max()), base)
+        key = Operation("+", (Operation("*", (key, base), reach), member), reach)
+    table = np.zeros(keys.max() + 1, np.intp)
     table[keys] = row_of_case
     return Fixed(narrowest(table), key)

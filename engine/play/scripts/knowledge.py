@@ -14,34 +14,15 @@ from fairfight.engine.contract.scripts import (
     Operation,
     Read,
     Standing,
-    Variable,
     Within,
 )
 from fairfight.engine.play.scripts.effects import may_fail
-from fairfight.engine.play.scripts.formulas import Calculator, Mishap
+from fairfight.engine.play.scripts.formulas import Calculator, Mishap, Numbers
 from fairfight.engine.play.scripts.operations import ARITHMETIC, COMPARISONS
 from fairfight.engine.play.tables.arrays import Ids, Value
 from fairfight.engine.play.tables.widths import magnitude, narrowest
 
 _ON_NUMBERS = {*ARITHMETIC, *COMPARISONS, "and", "or", "not", "if", "row"}
-
-
-class _NoBattle:
-    """For formulas that read nothing of a battle."""
-
-    solving = False
-
-    def __len__(self) -> int:
-        return 1
-
-    def local(self, local: Local) -> Value:
-        return -1  # whose turn it is, for a fault
-
-    def look(self, rule: object, unit: Value) -> Value:
-        raise NotImplementedError
-
-    def read(self, variable: Variable | None, index: Value) -> Value:
-        raise NotImplementedError
 
 
 @dataclass
@@ -119,8 +100,8 @@ class Knowledge:
             case Local() if formula in self.equal:
                 return self.simplified(self.equal[formula])
             case Local():
-                places = self.places.get(formula, ())
-                return int(places[0]) if len(places) == 1 else formula
+                places = self.places.get(formula)
+                return int(places[0]) if places is not None and len(places) == 1 else formula
             case Read():
                 return Read(formula.variable, self.simplified(formula.index))
             case Standing():
@@ -183,7 +164,7 @@ class Knowledge:
 
 def _result(formula: Formula, name: Local | None = None, places: Value = None) -> Value:
     try:
-        result = Calculator(_NoBattle(), name, places)(formula)
+        result = Calculator(Numbers(), name, places)(formula)
     except Mishap:
         return None
     return result if name is None else np.full(len(places), result)

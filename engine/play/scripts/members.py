@@ -37,7 +37,7 @@ def over(members: Members, battles: Batch) -> Calculator:
     return Calculator(battles, members.name, after * (after <= high) - 1)
 
 
-def _allowed(members: Members, value: Calculator) -> Value:
+def allowed_among(members: Members, value: Calculator) -> Value:
     """For each place (row) and battle (column), whether it holds a member."""
     shape = len(places := value(members.name)), len(value.battles)
     if not shape[0]:
@@ -102,19 +102,18 @@ def _highest_first(ranks: Value) -> Value:
     return ranks
 
 
-def listed(members: Members, battles: Batch) -> Iterator[tuple[Value, Value]]:
+def listed(allowed: Value, low: Value) -> Iterator[tuple[Value, Value]]:
     """Every member of every battle, in some lots: their places, and which battle each is in."""
-    value = over(members, battles)
-    allowed, low = _allowed(members, value), value(members.low)
+    battles = allowed.shape[1]
     if (count := np.count_nonzero(allowed)) > _LARGE_LOT * len(allowed):
         for row, owners in enumerate(map(np.flatnonzero, allowed)):
             if len(owners):
                 yield worked_out("+", LARGEST, row, taken(low, owners)), owners
     elif count:
         owners = allowed.reshape(-1).nonzero()[0]
-        ends = owners.searchsorted(np.arange(len(allowed) + 1) * len(battles))
+        ends = owners.searchsorted(np.arange(len(allowed) + 1) * battles)
         rows = column(0, len(allowed))[:, 0].repeat(ends[1:] - ends[:-1])
-        owners -= np.multiply(rows, len(battles), dtype=np.intp)
+        owners -= np.multiply(rows, battles, dtype=np.intp)
         yield worked_out("+", LARGEST, rows, taken(low, owners)), owners
 
 
@@ -123,7 +122,7 @@ def in_order(step: Each, value: Calculator) -> Value:
     places, battles = value(step.members.name), len(value.battles)
     if step.order == "listed" or not len(places):
         return np.broadcast_to(places, (len(places), battles))
-    allowed = _allowed(step.members, value)
+    allowed = allowed_among(step.members, value)
     ranks = _highest_first(_ranks(allowed, value, step.key))[: magnitude(_counted(allowed))]
     return _places(ranks, len(places), value(step.members.low))
 
@@ -132,7 +131,7 @@ def choose(step: Choose, battles: B) -> B:
     """The battles, each with its choice under the members' name."""
     battles = battles.ready_for_dice() if step.order == "random" else battles
     value = over(step.members, battles)
-    allowed, low = _allowed(step.members, value), value(step.members.low)
+    allowed, low = allowed_among(step.members, value), value(step.members.low)
     if not len(allowed):
         place = -1
     elif step.order == "random":
@@ -156,7 +155,7 @@ def choose(step: Choose, battles: B) -> B:
 def total(step: Total, battles: Batch) -> Value:
     """The sum over each battle's members."""
     value = over(step.members, battles)
-    allowed = _allowed(step.members, value)
+    allowed = allowed_among(step.members, value)
     if not len(allowed) or (isinstance(step.value, int) and step.value == 1):
         return _counted(allowed)
     each = value.where(allowed, step.value)

@@ -76,7 +76,7 @@ def selected(test: Value, then: Value, otherwise: Value) -> Value:
 @lru_cache(maxsize=256)
 def column(start: int, stop: int, step: int = 1) -> Value:
     """A range of numbers with a row for each."""
-    return np.arange(start, stop, step, INTEGERS[width_for(max(start, stop))])[:, None]
+    return np.arange(start, stop, step, dtype=INTEGERS[width_for(max(start, stop))])[:, None]
 
 
 def unset(local: Local) -> Value:

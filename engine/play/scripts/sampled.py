@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from fairfight.engine.contract.scripts import NO_DIE, Instructions, Local, Script
+from fairfight.engine.contract.scripts import NO_DIE, Instructions, Local, Script, Variable
 from fairfight.engine.play.scripts.batch import Batch
 from fairfight.engine.play.scripts.interpreter import Interpreter
 from fairfight.engine.play.scripts.liveness import Liveness, Locals
@@ -20,12 +20,14 @@ from fairfight.engine.play.scripts.operations import (
 )
 from fairfight.engine.play.scripts.roller import Roller
 from fairfight.engine.play.scripts.simplify import simplified
+from fairfight.engine.play.scripts.standing_bits import MOST_UNITS, StandingBits
 from fairfight.engine.play.tables.arrays import Ids, Mask, Value, varies
 from fairfight.engine.play.tables.dice_table import DiceTable
 from fairfight.engine.play.tables.script_tables import ScriptTables
 from fairfight.engine.play.tables.widths import extremes
 
 _CELLS_AT_ONCE = 1 << 23  # in the longest list of all the trials that are played together
+_WORTH_BITS = 4096  # trials
 
 Counter = Callable[[Ids, Value], None]
 """Is told the columns in which events have just happened, and the events' numbers."""
@@ -45,6 +47,7 @@ class SampledBatch(Batch):
     ) -> None:
         super().__init__(tables, ids, columns, run)
         self.roller, self.count = roller, count
+        self.bits: StandingBits | None = None
         self._whole: tuple[SampledBatch, Ids] | None = None
         self._changed: set[Local] = set()
 
@@ -58,10 +61,27 @@ class SampledBatch(Batch):
         self.locals[local] = value
         self._changed.add(local)
 
+    def stands(self, unit: Value) -> Value:
+        if type(unit) is slice:
+            pays = not self.run and unit.stop - unit.start > 1
+        else:
+            pays = self.bits and self.bits.is_known and varies(unit)
+        if pays and self.bits:
+            return self.bits.stands(unit, self.run or self.columns)
+        return super().stands(unit)
+
+    def write(self, variable: Variable | None, index: Value, value: Value) -> None:
+        if variable is None and self.bits:
+            if type(index) is slice:
+                self.bits.forget()
+            else:
+                self.bits.change(index, self.columns, value)
+        super().write(variable, index, value)
+
     def copies(self, battles: Ids) -> Self:
         columns = battles + self.run.start if self.run else taken(self.columns, battles)
         part = type(self)(self.tables, self.ids, columns, self.roller, self.count)
-        part._whole = self, battles
+        part._whole, part.bits = (self, battles), self.bits
         self._found.clear()
         return part
 
@@ -118,16 +138,18 @@ def sample_script(
     script: Script,
     tables: ScriptTables,
     ids: Ids,
+    units: int,
     columns: Ids,
     rng: np.random.Generator,
     count: Counter,
 ) -> None:
-    """Follow a script in some columns of a matrix, which are in rising order."""
+    """Follow a script in some columns, in rising order, of a matrix that has the units first."""
     (body, live), roller = script.derived(_plan), Roller(rng)
     parts = -(-len(columns) * script.longest // _CELLS_AT_ONCE)
     for part in np.array_split(columns.astype(np.intp), parts):
         first, last = int(part[0]), int(part[-1])
         run = slice(first, last + 1) if last - first + 1 == len(part) else None
-        Interpreter[SampledBatch](live).follow(
-            body, SampledBatch(tables, ids, part, roller, count, run)
-        )
+        battles = SampledBatch(tables, ids, part, roller, count, run)
+        if len(part) >= _WORTH_BITS and units <= MOST_UNITS:
+            battles.bits = StandingBits(ids[:units], slice(first, last + 1))
+        Interpreter[SampledBatch](live).follow(body, battles)
