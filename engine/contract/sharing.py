@@ -27,3 +27,16 @@ class Shared(Generic[T]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Shared, (self.rule, *self.parts), {"given": self.given}
+
+
+def function_of(rule: Callable[..., Any]) -> Hashable:
+    """What a rule is known by in every battle. A method that is not `Shared` belongs to one."""
+    return getattr(rule.rule, "__func__", rule.rule) if isinstance(rule, Shared) else rule
+
+
+class Amendable:
+    """A ruleset whose battles may take over each other's tables.
+
+    Its `standing`, and each rule that is a plain function, go by their arguments alone. The parts
+    of a `Shared` rule can be asked of another battle's states, and at worst raise LookupError.
+    """

@@ -19,7 +19,7 @@ from fairfight.engine.play.sample.blocks import BlockPlayer, Blocks, block_size
 from fairfight.engine.play.sample.crowds import CROWD_BLOCK, Crowds
 from fairfight.engine.play.scorer import Scorer
 from fairfight.engine.play.tables.budget import LINKED_STATE, MAX_STATES, SECOND, STEP, Budget
-from fairfight.engine.play.tables.tables import Tables
+from fairfight.engine.play.tables.spare import SpareTables
 from fairfight.engine.play.tally import OUT_OF_ROUNDS, TRACE, UNDECIDED, Ending, Force, Tally
 
 Method = Literal["sample", "exact", "auto"]
@@ -63,7 +63,8 @@ def play(
     search for them: it is sampled trial by trial.
     """
     check_options(method, trials, seed, jobs, precision)
-    scorer = Scorer(Tables(battle), detail=detail, individuals=individuals, priced=priced)
+    spare = SpareTables(battle, trials, sampled=not few_states)
+    scorer = Scorer(spare.tables, detail=detail, individuals=individuals, priced=priced)
     # A chain must repay its cost within the trials that the precision can need.
     enough = _surely_enough(precision) if precision else math.inf
     needed = math.ceil(min(trials, enough)) if method == "sample" else trials
@@ -106,6 +107,8 @@ def play(
                 progress(done, done if tight else trials)
             if tight:
                 break
+    if not by_state:
+        spare.leave()
     return Run("sample", done, seed, tally.in_order())
 
 

@@ -30,7 +30,9 @@ from fairfight.engine.play.tally import Tally
 _NONE = np.empty(0, np.int64)
 _BOARD = 1 << 17  # trials played at once
 _MAX_INT16_STATES = 32_000
+_WORTH_GAPS = 0.7  # of the trials: if more fight on, it is quicker to leave them in their places
 _SAMPLE = 1 << 12
+_WORTH_FOCUS = 20_000  # turns of like units in a block's first round
 _WORTH_LINEUPS = 100_000  # trials in a block
 # Stalemates are sought among the trials unchanged from round 8 to 16, from 16 to 32, and so on.
 _FIRST_STALL_CHECK = 8
@@ -80,6 +82,8 @@ class _Block:
         self.tally, self.events = Tally(), EventBatches(self.tables, size)
         self.ids: Ids = np.repeat(self.tables.start.astype(dtype), size, axis=1)
         self.trials = np.arange(size)
+        alike = len(self.tables.units) / len({unit.state for unit in self.tables.units})
+        self._plans = sampler.plans if size * alike >= _WORTH_FOCUS else self.tables.rounds
         self.openers = self._seconds(size).astype(np.int64)
         self._earlier: tuple[Ids, Ids] = (self.trials, self.ids)
         self.curves = Curves(self.scorer, self.tally)
@@ -135,10 +139,15 @@ class _Block:
     def _play_round(self, by_initiative: list[Ids]) -> None:
         """Drop the finished trials, put those with one initiative together, and play them."""
         kept = np.concatenate(by_initiative)
-        self.ids, self.trials = self.ids.take(kept, axis=1, mode="wrap"), self.trials.take(kept)
+        if len(self.tables.openers) == 1 and len(kept) > max(
+            _WORTH_GAPS * len(self.trials), _SAMPLE
+        ):
+            self.ids, self.trials = _gaps_filled(kept, self.ids, self.trials)
+        else:
+            self.ids, self.trials = self.ids.take(kept, axis=1, mode="wrap"), self.trials.take(kept)
         start = 0
         for first, count in enumerate(map(len, by_initiative)):
-            self._play_boards(self.sampler.plans.get(first, ()), start, count)
+            self._play_boards(self._plans.get(first, ()), start, count)
             start += count
 
     def _play_boards(self, plan: Sequence[Step | FocusFire], start: int, count: int) -> None:
@@ -195,6 +204,19 @@ class _Block:
             fighting = fighting & (earlier.take(columns[self.trials], axis=1) == self.ids).all(0)
         suspects = np.flatnonzero(fighting)
         return suspects[stuck(self.tables, self.ids[:, suspects], silent=number < self.max_rounds)]
+
+
+def _gaps_filled(kept: Ids, ids: Ids, trials: Ids) -> tuple[Ids, Ids]:
+    """Copies of the kept columns, with the last of them in the places of those that are dropped."""
+    count = len(kept)
+    staying, moving = np.split(kept, [kept.searchsorted(count)])
+    is_gap = np.ones(count, np.bool_)
+    is_gap[staying] = False
+    gaps = is_gap.nonzero()[0]
+    new_ids, new_trials = ids[:, :count].copy(), trials[:count].copy()
+    for new, old in zip((*new_ids, new_trials), (*ids, trials), strict=True):
+        new[gaps] = old.take(moving, mode="wrap")
+    return new_ids, new_trials
 
 
 def _alike_merged(ids: Ids, fates: Ids) -> tuple[Ids, Ids, Weights | None]:

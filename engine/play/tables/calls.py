@@ -11,6 +11,7 @@ from fairfight.engine.play.tables.store import (
     ANSWER_BYTES,
     OUTCOME_BYTES,
     VALUE_BYTES,
+    Answers,
     current_store,
 )
 
@@ -67,28 +68,52 @@ class ArgumentLayout(NamedTuple):
         return [map(space.values.__getitem__, each) for space, each in pairs]
 
 
+class Dependence(NamedTuple):
+    """What a table's entries went by: what is the same for all, and each key's number in the store.
+
+    A rule that is not `Shared` goes by its arguments alone.
+    """
+
+    answers: Answers | None = None
+    numbers: Sequence[Lazy] = ()
+
+
 class Caller:
     """Calls one battle's rules."""
 
     def __init__(self) -> None:
         self._store = current_store()
         self._numbers = Lazy(self._numbering)
+        self._renumbered: dict[tuple[int, int], list[int]] = {}
 
-    def calls(self, rule: Rule, layout: ArgumentLayout, pieces: int) -> Calls:
+    def calls(self, rule: Rule, layout: ArgumentLayout, pieces: int) -> tuple[Calls, Dependence]:
         """How to get a rule's answers. Those of a roll that changes some `pieces` are rows."""
         if isinstance(rule, Shared):
             return self._shared_calls(rule, layout, pieces)
         ask = layout.asking(rule, pieces, {})
-        return lambda ids: map(ask, *layout.values(ids))
+        return lambda ids: map(ask, *layout.values(ids)), Dependence()
 
-    def _shared_calls(self, shared: Shared[Any], layout: ArgumentLayout, pieces: int) -> Calls:
+    def outdated(self, before: Dependence, now: Dependence) -> list[list[int]] | None:
+        """The keys, by space, whose entries in an earlier table do not hold. None means all."""
+        if before.answers is not now.answers:
+            return None
+        found = []
+        for old, new in zip(before.numbers, now.numbers, strict=True):
+            if (pair := (id(old), id(new))) not in self._renumbered:
+                self._renumbered[pair] = [key for key in old if not _stands_for(new, key, old[key])]
+            found.append(self._renumbered[pair])
+        return found
+
+    def _shared_calls(
+        self, shared: Shared[Any], layout: ArgumentLayout, pieces: int
+    ) -> tuple[Calls, Dependence]:
         store, (spaces, places, constants) = self._store, layout
         parts = shared.parts or (None,) * len(constants)
         fixed = [
             None if place in places else store.number(part(each) if part else each)
             for place, (part, each) in enumerate(zip(parts, constants, strict=True))
         ]
-        known, results = store.answers(shared, (pieces, *fixed))
+        known, results = answers = store.answers(shared, (pieces, *fixed))
         ask = layout.asking(shared.rule, pieces, results)
         varying = tuple(parts[place] for place in places) or (None,)
         by_space = (varying[:-1], varying[-1:])[-len(spaces) :]
@@ -107,7 +132,7 @@ class Caller:
                         store.room -= OUTCOME_BYTES * len(answer.chances) if pieces else VALUE_BYTES
                 yield answer
 
-        return calls
+        return calls, Dependence(answers, numbers)
 
     def _numbering(self, of: tuple[Space, Sequence[PartOf | None]]) -> Lazy:
         """From a space's number for a value to the store's number for these parts of it."""
@@ -121,3 +146,10 @@ class Caller:
             return number(tuple([part(each[1]) if part else each for part, each in pairs]))
 
         return Lazy(numbered)
+
+
+def _stands_for(numbers: Lazy, key: int, number: int) -> bool:
+    try:
+        return bool(numbers[key] == number)
+    except LookupError:  # a state of a unit that this battle does not have
+        return False

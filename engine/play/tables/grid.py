@@ -19,10 +19,12 @@ class Allowance:
     """How many more entries a battle's dense tables may hold between them."""
 
     left: int = 1 << 25
+    taken: int = 0
 
     def take(self, entries: int) -> bool:
         fits = entries <= self.left
         self.left -= entries * fits
+        self.taken += entries * fits
         return fits
 
 
@@ -59,6 +61,13 @@ class Grid:
             flat.put(missing, self._work_out(wanted[-len(ids) :]))
             found.put(missed, flat.take(keys))
         return found
+
+    def take_over(self, other: "Grid", outdated: Sequence[list[int]]) -> None:
+        """Start with another table's entries, but for these numbers in each space."""
+        if (dense := other._dense) is not None and self._allowance.take(dense.size):
+            self._dense = dense
+            for lines, numbers in zip((dense, dense.T), outdated, strict=False):
+                lines[[number for number in numbers if number < len(lines)]] = -1
 
     def _work_out(self, ids: Sequence[list[int]]) -> Sequence[int]:
         columns = zip(self._spaces, ids, strict=True)

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from itertools import count
 from typing import Any, NamedTuple
 
-from fairfight.engine.contract.sharing import Shared
+from fairfight.engine.contract.sharing import Shared, function_of
 from fairfight.engine.play.tables.rows import RollResult
 
 # Rough sizes in bytes.
@@ -33,7 +33,7 @@ class AnswerStore:
 
     def answers(self, rule: Shared[Any], use: Hashable) -> Answers:
         """What is known of a rule, when it is put to this use."""
-        key = getattr(rule.rule, "__func__", rule.rule), self.number(rule.given), use
+        key = function_of(rule), self.number(rule.given), use
         if key not in self._answers:
             self.room -= RULE_BYTES
         return self._answers.setdefault(key, Answers({}, {}))

@@ -15,6 +15,7 @@ from fairfight.engine.base.errors import RulesetError
 from fairfight.engine.contract.pieces import Marker, Piece, Unit, View
 from fairfight.engine.contract.ruleset import Ruleset
 from fairfight.engine.contract.scripts import Cell, Script
+from fairfight.engine.contract.sharing import function_of
 from fairfight.engine.contract.steps import If, IfBothStand, Pick, Roll, Step, Update
 from fairfight.engine.play.tables.arrays import Ids, Mask
 from fairfight.engine.play.tables.budget import OUTCOME, RULE_CALL, Budget
@@ -58,14 +59,19 @@ def look_up(source: Lookup | Piece | None, battles: Reader) -> Ids:
 
 
 class Tables:
-    """One battle's pieces, each with its row, and a lookup table for each of its steps."""
+    """One battle's pieces, each with its row, and a lookup table for each of its steps.
 
-    def __init__(self, battle: Ruleset) -> None:
+    It may take over the `lasting` parts of an `earlier` battle's tables, which it uses up.
+    """
+
+    def __init__(self, battle: Ruleset, earlier: dict[Hashable, Any] | None = None) -> None:
+        self._earlier, self.lasting = earlier or {}, dict[Hashable, Any]()
         self.battle = battle
         self.budget = Budget()
         self.seconds_filling = 0.0
-        self.states = UnitStates(battle.standing)
-        self._marks, self.events, self._nothing = Space(), Space(), Space()
+        self.states = self._lasting("states", lambda: UnitStates(battle.standing))
+        self._marks = self._lasting("marks", Space)
+        self.events, self._nothing = self._lasting("events", Space), self._lasting("none", Space)
         self.piece_spaces = (self.states, self._marks)
         self.events.id(())
         self._nothing.id(None)
@@ -90,6 +96,7 @@ class Tables:
             self.opening: Sequence[Sequence[Step]] = opening if any(opening) else ()
             for steps in (*self.rounds.values(), *self.opening):
                 self._prepare(steps)
+        self._earlier.clear()
         self.scripts.rows = len(self.row_of)
         with blaming(battle.units):
             self.start = self.numbered({piece: piece.state for piece in self.row_of})
@@ -178,6 +185,16 @@ class Tables:
             made = self._shared[key] = make()
         return made
 
+    def _lasting(self, key: Hashable, make: Callable[[], T]) -> T:
+        """A part that the next battle may take over: the earlier battle's, if it had one."""
+        made: T = self._earlier.pop(key) if key in self._earlier else make()
+        self.lasting[key] = made
+        return made
+
+    def _for_rule(self, kind: Hashable, rule: Rule, make: Callable[[], T]) -> T:
+        """A lasting part that all the tables of one rule have in common."""
+        return self._once((kind, rule), lambda: self._lasting((kind, function_of(rule)), make))
+
     def _space(self, piece: Piece) -> Space:
         if isinstance(piece, Marker):
             self.row_of.setdefault(piece, len(self.row_of))
@@ -213,11 +230,10 @@ class Tables:
 
     def _roll(self, roll: Roll) -> Lookup:
         spaces = tuple(self._space(piece) for piece in roll.changes)
-        kind = ("roll", spaces)
-        chances = self._once((kind, roll.rule), lambda: Chances(len(spaces)))
-        self.chances[roll] = chances
+        chances = self._for_rule(("roll", spaces), roll.rule, lambda: Chances(len(spaces)))
+        self.chances[roll], events = chances, self.events
         numbered = Lazy(
-            lambda result: (self.events.id(result.events), *map(Space.id, spaces, result.after))
+            lambda result: (events.id(result.events), *map(Space.id, spaces, result.after))
         )
 
         def encode(calls: Calls, ids: Sequence[list[int]], layout: ArgumentLayout) -> Sequence[int]:
@@ -235,7 +251,7 @@ class Tables:
             columns = numbers.reshape(-1, 1 + len(spaces)).T
             return chances.add([row.chances for row in rows], columns)
 
-        return self._lookup(roll.rule, (*roll.reads, *roll.changes), kind, encode, len(spaces))
+        return self._lookup(roll.rule, (*roll.reads, *roll.changes), chances, encode, len(spaces))
 
     def _update(self, update: Update) -> Lookup:
         space = self._space(update.piece)
@@ -269,12 +285,12 @@ class Tables:
         return self._lookup(pick.can or _anyone, (*pick.reads, pick.picked), "can", encode)
 
     def _view(self, rule: Rule, of: Sequence[Hashable]) -> tuple[Lookup, Space]:
-        space = self._once(("view", rule), Space)
+        space = self._for_rule("view", rule, Space)
 
         def encode(calls: Calls, ids: Sequence[list[int]], _: ArgumentLayout) -> list[int]:
             return list(map(space.id, calls(ids)))
 
-        return self._lookup(rule, of, "view", encode), space
+        return self._lookup(rule, of, ("view", space), encode), space
 
     def _source(self, argument: Piece | View) -> tuple[Lookup | Piece | None, Space]:
         if isinstance(argument, View):
@@ -296,7 +312,7 @@ class Tables:
 
         def make() -> Grid:
             layout = ArgumentLayout(spaces, places, constants)
-            calls = self._caller.calls(rule, layout, pieces)
+            calls, dependence = self._caller.calls(rule, layout, pieces)
 
             def fill(*ids: list[int]) -> Sequence[int]:
                 # The same is counted for an answer that the store has, so it changes no method.
@@ -307,10 +323,19 @@ class Tables:
                 self.seconds_filling += time.perf_counter() - began
                 return entries
 
-            return NumberGrid(spaces, fill, allowance=self.allowance)
+            grid, name = (
+                NumberGrid(spaces, fill, allowance=self.allowance),
+                (function_of(rule), use),
+            )
+            if earlier := self._earlier.pop(name, None):
+                outdated = self._caller.outdated(earlier[1], dependence)
+                if outdated is not None:
+                    grid.take_over(earlier[0], outdated)
+            self.lasting[name] = grid, dependence
+            return grid
 
-        shared = (kind, rule, spaces, places, constants, *map(type, constants))
-        return Lookup(self._once(shared, make), keys)
+        use = (kind, spaces, places, constants, *map(type, constants))
+        return Lookup(self._once((rule, use), make), keys)
 
 
 def _forbid_return(rule: Rule, states: Iterable[int]) -> None:

@@ -12,6 +12,7 @@ from fairfight.engine.contract.fates import HasIndividuals, Individual
 from fairfight.engine.contract.lab import Check
 from fairfight.engine.contract.pieces import Unit
 from fairfight.engine.contract.ruleset import Endings, Eventless, Figure
+from fairfight.engine.contract.sharing import Amendable
 from fairfight.engine.contract.steps import Step
 from fairfight.engine.rulesets.auditing import without_house_rules
 from fairfight.engine.rulesets.bonuses import changeable
@@ -40,7 +41,7 @@ from fairfight.engine.rulesets.grouping.state import State, standing
 from fairfight.engine.rulesets.grouping.turns import Turns
 
 
-class Grouping(BuiltIn, HasIndividuals, Eventless):
+class Grouping(BuiltIn, HasIndividuals, Eventless, Amendable):
     """Mass combat for the D6 System: a group rolls as its leader, plus dice for its size."""
 
     name = "grouping"

@@ -7,6 +7,16 @@ from fairfight.engine.rulesets.grouping.combat import Combat
 from fairfight.engine.rulesets.grouping.pools import Shot
 from fairfight.engine.rulesets.grouping.state import State, as_attacker, as_target
 
+# Readings that play no part in picking a weapon or making its pools, but through units' states.
+_NOT_IN_POOLS = {
+    "action_penalty",
+    "disarmed",
+    "group_stun_rounds",
+    "last_survivor",
+    "turn_order",
+    "wild_die",  # but see `_attacker`
+}
+
 
 class SharedCombat:
     """A battle's rules of combat, as its steps name them."""
@@ -15,11 +25,11 @@ class SharedCombat:
         self.combat = combat
         self._unarmed = [profile._replace(weapons=()) for profile in combat.profiles]
         rules = combat.rules
-        every_rule, pair = rules.model_dump_json(), (self._attacker, self._target)
-        self.can_fire = Shared(combat.can_fire, *pair, given=every_rule)
-        self.aim = Shared(combat.aim, *pair, given=every_rule)
-        self.first_shot = Shared(combat.first_shot, *pair, given=every_rule)
-        self.gun_shot = Shared(combat.gun_shot, None, *pair, given=every_rule)
+        terms, pair = rules.model_dump_json(exclude=_NOT_IN_POOLS), (self._attacker, self._target)
+        self.can_fire = Shared(combat.can_fire, *pair, given=terms)
+        self.aim = Shared(combat.aim, *pair, given=terms)
+        self.first_shot = Shared(combat.first_shot, *pair, given=terms)
+        self.gun_shot = Shared(combat.gun_shot, None, *pair, given=terms)
         dice = rules.wild_die, rules.attacker_wins_ties, rules.shields_only_margin
         self.strike = Shared(combat.strike, _pools, self._body, given=dice)
         self.spend = Shared(combat.spend, None, self._body)
@@ -29,7 +39,8 @@ class SharedCombat:
 
     def _attacker(self, state: State) -> Hashable:
         profile = self.combat.profiles[state.profile]
-        return profile.weapons, profile.fire, as_attacker(state)
+        odds = profile.fire == "best" and self.combat.rules.wild_die
+        return profile.weapons, profile.fire, odds, as_attacker(state)
 
     def _target(self, state: State) -> Hashable:
         return self._unarmed[state.profile], as_target(state)
