@@ -216,7 +216,8 @@ def heroes(fights: Variants, lab: Lab) -> Iterator[Finding]:
         worth: Cell = Shown(0, "none")
         if gain.real:
             worth = "size hardly counts here"
-            if lab.gap(*without([ladder[-1], ladder[0]])).matters:
+            largest, smallest = without([ladder[-1], ladder[0]])
+            if lab.gap(largest, smallest).matters:
                 worth = _in_sizes(ladder, without(ladder), fight.wins(hero.side), own)
         rows.append([hero.name, titled(hero.danger), alone, gain, worth])
         verb = "adds" if gain.value > 0 else "costs"

@@ -55,7 +55,8 @@ class LiveAnswer:
     async def pin(self, played: Played | None) -> None:
         """Set later answers, in every tab, against this one; with None, against nothing."""
         self._editor.shared.pinned = played
-        await self._editor.change(partial(self._editor.draft.pin, played and played.scenario))
+        scenario = played.scenario if played else None
+        await self._editor.change(partial(self._editor.draft.pin, scenario))
 
     def stop(self) -> None:
         """Leave the answer as it is, until the next edit or `start`."""

@@ -18,7 +18,7 @@ class _CodeMirror(ui.codemirror):
         self._update_method = None
 
     def _event_args_to_value(self, e: events.GenericEventArguments) -> str:
-        return self.value
+        return str(self.value)
 
 
 class TextBox(ui.element, component="box.js"):
