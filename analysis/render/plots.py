@@ -80,17 +80,16 @@ def picture(
         draw(chart, ax)
         if not constrained:
             margins.fit(ax, figure.canvas.get_renderer())
-        usual = is_usual(_words(chart))
+        usual, file = is_usual(_words(chart)), io.BytesIO()
         if svg_if_illegible and not usual and not legible(ax):
-            file = io.BytesIO()
             figure.savefig(file, format="svg", metadata={"Date": None, "Creator": None})
             # A browser picks its own fallback fonts, but only if it is not handed the boxes.
             boxes = f"'{LAST_RESORT}'".encode()
             return "image/svg+xml", file.getvalue().replace(boxes, b"sans-serif")
-        packed = figure.canvas.png()
+        figure.canvas.print_png(file, metadata={"Software": None}, pil_kwargs={"compress_level": 3})
         if usual:  # other fonts would stay on the ticks
             spare_axes.give_back(ax)
-        return "image/png", packed
+        return "image/png", file.getvalue()
 
 
 def _words(chart: Chart) -> str:

@@ -6,19 +6,18 @@ Only one thread at a time may draw with them.
 from typing import Any, Literal, cast
 
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.ticker import AutoLocator, ScalarFormatter
-
-from fairfight.analysis.render.pixels import Canvas
 
 DPI = 150
 
 _spare: dict[float, Axes] = {}  # by width, since each width has titles of its own kind
 
 
-def new(size: tuple[float, float], layout: Literal["constrained", "none"] = "none") -> Axes:
+def new(size: tuple[float, float], layout: Literal["constrained"] | None = None) -> Axes:
     """Axes that are alone on a figure of so many inches."""
-    return Canvas(Figure(size, DPI, layout=layout)).figure.add_subplot(facecolor="none")
+    return FigureCanvasAgg(Figure(size, DPI, layout=layout)).figure.add_subplot(facecolor="none")
 
 
 def take(size: tuple[float, float]) -> Axes:

@@ -1,12 +1,10 @@
 """Our quick ways of making a picture, against matplotlib's own."""
 
-import io
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from PIL import Image, ImageFilter
 
 from fairfight.analysis.document.charts import (
     COOL,
@@ -82,21 +80,3 @@ def test_every_word_is_inside_the_picture_and_the_room_is_used(narrow, monkeypat
         used = figure.get_tightbbox(FigureCanvasAgg(figure).get_renderer())
         spare = np.array([*used.min, *(figure.get_size_inches() - used.max)])
         assert ((spare > 0) & (spare < 0.4)).all(), (chart.title, spare)
-
-
-def test_the_file_shows_what_matplotlib_would_have_drawn(monkeypatch):
-    theirs = io.BytesIO()
-
-    def save(ax):
-        FigureCanvasAgg(ax.figure).print_png(theirs)
-
-    monkeypatch.setattr(spare_axes, "give_back", save)
-    ours = Image.open(io.BytesIO(plots.png(CURVES)))
-    assert ours.size == (960, 570)
-    assert ours.info["dpi"] == pytest.approx((150, 150), abs=0.02)
-    # Blurred, a line of text may be a pixel out, but may not be missing, flipped or recoloured.
-    one, other = (
-        np.asarray(each.convert("RGB").filter(ImageFilter.GaussianBlur(3)), float)
-        for each in (ours, Image.open(theirs))
-    )
-    assert np.abs(one - other).max() < 25
