@@ -37,7 +37,8 @@ def test_work_is_answered_stopped_and_survived(tmp_path):
 
     async def session(workers):
         result = await workers.run(fairfight.simulate, "squads_mob", trials=500, seed=3, jobs=1)
-        assert result.to_dict() == fairfight.simulate("squads_mob", trials=500, seed=3).to_dict()
+        here = fairfight.simulate("squads_mob", trials=500, seed=3)
+        assert result.to_dict() == here.to_dict() | {"command": ""}
         with pytest.raises(fairfight.InputError, match="outside"):
             await workers.run(fairfight.load, tmp_path / "outside.yaml")
         with pytest.raises(RuntimeError, match="ZeroDivisionError"):

@@ -126,8 +126,11 @@ class Form:
             now = self.editor.now
             if now.faults or now.scenario is None:
                 raise InputError(_FAULTY)
-            is_current = now.scenario is self._scenario and self.root
-            fresh = (is_current or describe(now.scenario, now.texts)).find(field.keys)
+            if now.scenario is self._scenario and self._find(field.keys) is None:
+                fresh = None if field.is_written else field  # a ready clause that it lacks
+            else:
+                root = self.root if now.scenario is self._scenario else None
+                fresh = (root or describe(now.scenario, now.texts)).find(field.keys)
             if fresh is None or fresh.value != field.value:
                 raise InputError(_OVERTAKEN)
             work(fresh)
