@@ -24,7 +24,7 @@ _FEWEST_TRIALS = 100_000  # with fewer, playing them one by one is as quick
 _MOST_PIECES = 16
 _CROWD = 16  # a state costs about as much to play as this many trials do, one by one
 _TRIALS_REHEARSED, _ROUNDS_REHEARSED = 4096, 30
-_SCATTERED, _STATES_TO_JUDGE = 4, 200
+_SCATTERED, _STATES_TO_JUDGE = 1.3, 200  # trials to a state, in mid-round
 _MOST_CELLS = 1 << 19  # in the states that are played together
 _FIRST_STALL_CHECK = 16
 
