@@ -16,9 +16,10 @@ from fairfight.engine.play.exact import prelude
 from fairfight.engine.play.exact.chain import Chain
 from fairfight.engine.play.run import play
 from fairfight.engine.play.scorer import Scorer
-from fairfight.engine.play.tables import calls, store
+from fairfight.engine.play.tables import calls, spare, store
 from fairfight.engine.play.tables.arrays import distinct
 from fairfight.engine.play.tables.budget import Budget
+from fairfight.engine.play.tables.grid import Grid
 from fairfight.engine.play.tables.tables import Tables
 from fairfight.engine.rulesets.grouping import damage
 from fairfight.engine.rulesets.grouping.body import Body
@@ -65,6 +66,25 @@ def test_each_variant_fills_its_tables_as_if_it_were_the_first(name, monkeypatch
         assert first_rounds(scenario) == found
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["grouping_ties", "grouping_infantry", "grouping_walkers"])
+def test_tables_taken_over_from_another_battle_give_the_same_trials(name, monkeypatch):
+    scenarios = [*variants(fairfight.load(name)), fairfight.load("grouping_mob")]
+    scenarios += np.random.default_rng(1).permutation(scenarios)[:10].tolist()
+
+    def tallies():
+        options = {"max_rounds": 6, "trials": 300, "seed": 1, "few_states": False, "jobs": 1}
+        return [play(each.set({}).battle, individuals=True, **options).tally for each in scenarios]
+
+    taken, take_over = [], Grid.take_over
+    monkeypatch.setattr(Grid, "take_over", lambda *given: taken.append(take_over(*given)))
+    amended = tallies()
+    assert len(taken) > len(scenarios)
+    monkeypatch.setattr(spare, "MOST_TRIALS", 0)
+    share_nothing(monkeypatch)
+    assert tallies() == amended
+
+
 class Duel(Ruleset):
     """Each round a marker is rolled, and the second side falls if it shows a hit."""
 
@@ -78,9 +98,9 @@ class Duel(Ruleset):
 
     def round(self, units, first):
         rule = Shared(self.hit, None, None, None, given=self.chance) if self.shared else self.hit
-        hit, spare = Marker(0), Marker(5)
+        hit, other = Marker(0), Marker(5)
         return [
-            Roll(rule, hit, reads=[spare, View(abs, spare)]),
+            Roll(rule, hit, reads=[other, View(abs, other)]),
             Update(lambda hits, life: life - hits, units[1], reads=[hit]),
         ]
 
