@@ -58,6 +58,7 @@ def _ungrouped(base: Scenario, group: Formation) -> Iterator[Edit]:
 
 def _split(base: Scenario, group: Formation, split: tuple[int, ...]) -> Edit:
     (keys, units), *others = fielded(base.get, group, split).items()
-    words = f"{group.title} split into units of {' + '.join(map(str, split))}"
+    resized = f"made {sum(split):,} strong and " * (sum(split) != group.size)
+    words = f"{group.title} {resized}split into units of {' + '.join(map(str, split))}"
     retargeted = (NewValue(base.shorten(path), value, 0) for path, value in others)
     return NewValue(base.shorten(keys), units, len(split) - 1, words), *retargeted

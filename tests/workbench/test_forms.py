@@ -72,6 +72,17 @@ def test_stats_are_typed_and_stepped_and_a_refused_one_stays(page, server):
     assert (troopers["count"], troopers["resist"], troopers["target"]) == (15, "5D+1", "guards")
 
 
+def test_a_reload_keeps_a_refused_value_and_typing_that_was_not_yet_sent(page, server):
+    page.goto(server.editor_for("reloaded.yaml", GATE))
+    box(page, "red, troopers, Resist").fill("4")
+    expect(page.locator(".cause", has_text="could be dice or pips")).to_be_visible()
+    box(page, "blue, guards: name").fill("wardens")
+    page.reload()
+    expect(box(page, "blue, wardens, Count")).to_have_value("10")
+    expect(box(page, "red, troopers, Resist")).to_have_value("4")
+    expect(page.locator(".cause", has_text="could be dice or pips")).to_be_visible()
+
+
 def test_units_are_added_renamed_copied_moved_removed_and_brought_in(page, server):
     page.goto(server.editor_for("units.yaml", GATE))
     box(page, "red: add unit").click()

@@ -82,6 +82,21 @@ def test_the_answer_follows_the_text_and_outlasts_a_mistake(server, page):
     assert (server.folder / "edge.yaml").read_text() == EDGE
 
 
+def test_quick_typing_through_mistakes_and_answers_comes_out_whole(server, page):
+    open_text(page, server.editor_for("typing.yaml", EDGE))
+    typed = "name: The long watch at the north gate\ndescription: Twelve a side, é 帝\ntrials: 500"
+    retype(page, "ruleset: grouping", "\n")
+    for number, key in enumerate(typed):  # pauses let the server's answers land between keys
+        page.keyboard.type(key, delay=number % 5 * 15)
+    expect(page).to_have_title("The long watch at the north gate · fairfight")
+    expect(page.locator(".saving-state")).to_have_text("Unsaved changes")
+    expect(page.locator(".text-fault")).to_have_count(0)
+    page.keyboard.press("Control+s")
+    expect(page.locator(".saving-state")).to_have_text("Saved")
+    saved = (server.folder / "typing.yaml").read_text("utf-8")
+    assert saved == EDGE.replace("grouping\n", f"grouping\n{typed}\n")
+
+
 def test_a_rulebook_is_edited_beside_its_scenario_in_two_tabs(server, page):
     (server.folder / "coins.rules.yaml").write_text(COINS)
     fight = "ruleset: coins.rules.yaml\nsides: {a: {units: {x: {}}}, b: {units: {y: {}}}}\n"
