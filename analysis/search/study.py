@@ -108,11 +108,14 @@ def method_of(*estimates: Estimate) -> str:
 
 
 def change_cell(step: Gap) -> str:
-    """A change in a chance for a table: "+38 points (±0.4)", "none" or "too close to call"."""
+    """A change in a chance for a table: "+38.2 points (±0.4)", "none" or "too close to call"."""
     if not step.real:
         return "too close to call" if step.margin else "none"
-    margin = f" (±{max(100 * step.margin, 0.1):.1f})" if step.margin else ""
-    return step.points(signed=True) + margin
+    if not step.margin:
+        return step.points(signed=True)
+    # Rounding to whole points could move it by more than the margin beside it.
+    size = f"{100 * step.value:+.1f} points" if step.size >= 0.001 else step.points(signed=True)
+    return f"{size} (±{max(100 * step.margin, 0.1):.1f})"
 
 
 def resolved(scenarios: Sequence[Scenario], paths: Iterable[str]) -> list[dict[str, Keys]]:
