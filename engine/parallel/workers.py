@@ -4,6 +4,7 @@ Ctrl-C reaches every process in a terminal. Workers ignore it: they stop when th
 user started tells them to, or when that process is gone.
 """
 
+import gc
 import math
 import os
 import signal
@@ -23,6 +24,7 @@ R = TypeVar("R")
 # Seconds that workers must save to repay starting them, and using ones that are already up.
 _WORTH_STARTING, _WORTH_REUSING = 2.0, 0.25
 _IDLE_SECONDS = 200  # joblib stops its idle workers a little after this
+_OBJECTS_A_COLLECTION = 20_000
 
 _last_used = -float("inf")
 
@@ -112,6 +114,7 @@ def local_processes() -> dict[str, Any]:
 
 def _start_worker(owner: int, initializer: Callable[..., object] | None, arguments: Any) -> None:
     end_with(owner)
+    collect_garbage_seldom()
     if initializer:
         initializer(*arguments)
 
@@ -121,6 +124,12 @@ def _is_local(backend: object) -> bool:
     from joblib.parallel import LokyBackend, MultiprocessingBackend
 
     return isinstance(backend, LokyBackend | MultiprocessingBackend)
+
+
+def collect_garbage_seldom() -> None:
+    """For a process that only plays battles: modules and tables are many objects that last."""
+    # Old objects are looked at about as often as by default, since spent tables hold large arrays.
+    gc.set_threshold(_OBJECTS_A_COLLECTION, 1, 1)
 
 
 def clean_up_quietly() -> None:

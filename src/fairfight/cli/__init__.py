@@ -14,9 +14,7 @@ import fairfight
 from fairfight.cli import browser, files, questions
 from fairfight.cli.options import with_option_groups
 from fairfight.cli.terminal import guarded, prepare_streams
-from fairfight.engine.parallel.workers import clean_up_quietly
-
-_OBJECTS_A_COLLECTION = 20_000
+from fairfight.engine.parallel.workers import clean_up_quietly, collect_garbage_seldom
 
 app = typer.Typer(
     add_completion=False,
@@ -69,7 +67,5 @@ def _cut_overheads() -> None:
     """Settings for a process that is ours alone, made before numpy is imported."""
     # numpy and scipy would each start a thread for every core, to spin while they wait for work.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Modules and tables are many objects that last, so looking for garbage seldom finds any.
-    # Old objects are looked at about as often as by default, since spent tables hold large arrays.
-    gc.set_threshold(_OBJECTS_A_COLLECTION, 1, 1)
+    collect_garbage_seldom()
     atexit.register(gc.freeze)

@@ -22,7 +22,7 @@ import cloudpickle
 
 import fairfight
 from fairfight.engine.base.errors import FairfightError
-from fairfight.engine.parallel.workers import end_with, starting_workers
+from fairfight.engine.parallel.workers import collect_garbage_seldom, end_with, starting_workers
 from fairfight.workbench.files.folder import Folder
 
 T = TypeVar("T")
@@ -167,6 +167,7 @@ class _Stopped(BaseException):
 def _serve(pipe: Connection, stop: Event, server: int, root: Path, plugins: Sequence[Path]) -> None:
     """A worker's whole life: do each piece of work that comes down the pipe."""
     end_with(server)
+    collect_garbage_seldom()
     for plugin in plugins:
         fairfight.load_plugin(plugin)
     reported = 0.0
