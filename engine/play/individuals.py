@@ -7,7 +7,7 @@ import numpy as np
 
 from fairfight.engine.contract.fates import Fate, HasIndividuals, Individual, Severity
 from fairfight.engine.play.forgotten import Forgotten
-from fairfight.engine.play.tables.arrays import Ids, Weights, weighted_sum
+from fairfight.engine.play.tables.arrays import Ids, Weights, totals, weighted_sum
 from fairfight.engine.play.tables.grid import Grid
 from fairfight.engine.play.tables.tables import Tables
 from fairfight.engine.play.tally import Force, Tally
@@ -119,6 +119,9 @@ def _tally_fates(
     weights: Weights,
     forgotten: tuple[Forgotten, Ids] | None,
 ) -> None:
+    if not forgotten:  # then battles that leave it in one state are all alike
+        keys, weights = totals(2 * states.astype(np.int64) + won, weights)
+        states, won = np.divmod(keys, 2)
     parts = list(forgotten[0].of(each.row, forgotten[1])) if forgotten else []
     kept = _rest(sum((share for _, share in parts), np.zeros(len(won))))
     wholes = [(np.full(len(won), state), share) for state, share in parts]
