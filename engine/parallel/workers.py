@@ -24,7 +24,7 @@ R = TypeVar("R")
 # Seconds that workers must save to repay starting them, and using ones that are already up.
 _WORTH_STARTING, _WORTH_REUSING = 2.0, 0.25
 _IDLE_SECONDS = 200  # joblib stops its idle workers a little after this
-_OBJECTS_A_COLLECTION = 20_000
+_OBJECTS_A_COLLECTION = 50_000
 
 _last_used = -float("inf")
 
@@ -128,7 +128,7 @@ def _is_local(backend: object) -> bool:
 
 def collect_garbage_seldom() -> None:
     """For a process that only plays battles: modules and tables are many objects that last."""
-    # Old objects are looked at about as often as by default, since spent tables hold large arrays.
+    # Old objects are looked at nearly as often as new ones, since spent tables hold large arrays.
     gc.set_threshold(_OBJECTS_A_COLLECTION, 1, 1)
 
 
