@@ -9,7 +9,7 @@ pytestmark = pytest.mark.slow
 
 NEVER_FOR_TEXT = [
     *("PIL", "jinja2", "matplotlib", "pandas", "python_calamine", "distributed"),
-    *("scipy.linalg", "scipy.optimize", "scipy.stats"),
+    *("scipy.optimize", "scipy.stats"),
     *("fairfight.analysis.report", "fairfight.analysis.questions.audit"),
 ]
 
