@@ -135,7 +135,7 @@ class ScenarioText:
             text, loaded = self.text, self.scenario
         else:
             loaded = self.read(text := self._typed.edited(rewriter.text.text))
-        if not says_the_same(loaded, after, but=() if "name" in wanted else ("name",)):
+        if not says_the_same(loaded, after, but=() if wanted.get("name") else ("name",)):
             raise InputError(
                 "This change cannot be written into the file as that is laid out. "
                 "Make it in the text."

@@ -202,3 +202,9 @@ def test_what_goes_with_a_removal_is_told(tmp_path):
 def test_a_refusal_says_why(name, edit, cause, tmp_path):
     with pytest.raises(InputError, match=cause):
         Editing(tmp_path, TEXTS[name]).edit(*edit)
+
+
+def test_a_unit_is_renamed_in_a_scenario_whose_own_name_is_left_blank(tmp_path):
+    text = f"name:\n{PLAIN}"
+    after = Editing(tmp_path, text).edit("rename", (*RED, "scouts"), "rangers")
+    assert after == text.replace("scouts", "rangers")
