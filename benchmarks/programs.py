@@ -22,7 +22,7 @@ def new_folder() -> Path:
 def fresh_copy() -> Path:
     """This checkout's package as it is just after an editable install, with no bytecode."""
     tree, bytecode = new_folder(), shutil.ignore_patterns("__pycache__")
-    for name in _PACKAGE:
+    for name in (*_PACKAGE, "docs"):
         shutil.copytree(HERE.parent / name, tree / name, symlinks=True, ignore=bytecode)
     return tree
 

@@ -16,7 +16,7 @@ import fairfight
 
 pytestmark = pytest.mark.slow
 
-PARTS = ["engine", "analysis", "scenarios", "src"]
+PARTS = ["engine", "analysis", "scenarios", "docs", "src"]
 
 
 def run(*words, cwd):
@@ -76,6 +76,8 @@ def test_a_wheel_built_from_the_sdist(source, tmp_path):
     assert list((tmp_path / "env").rglob("fairfight/py.typed"))
     [workbench] = (tmp_path / "env").rglob("fairfight/workbench")
     assert files_in(workbench) == files_in(ROOT / "src/fairfight/workbench")  # styles and scripts
+    [manual] = (tmp_path / "env").rglob("fairfight/docs")
+    assert files_in(manual) == files_in(ROOT / "docs")
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")

@@ -1,13 +1,13 @@
-"""The workbench's two pages, the gallery and the editor, and where their panes go."""
+"""The workbench's pages, which are the gallery, the editor and the manual, and their layout."""
 
 import asyncio
 from collections.abc import Callable, Mapping
 
-from nicegui import events, ui
+from nicegui import app, events, ui
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 
 from fairfight.engine.base.errors import FairfightError
-from fairfight.workbench import look
+from fairfight.workbench import look, manual
 from fairfight.workbench.ask.tab import ask_tab
 from fairfight.workbench.editor import Editor, SharedDraft, tell
 from fairfight.workbench.files.drafts import Drafts
@@ -34,13 +34,18 @@ def add(drafts: Drafts, workers: Workers) -> None:
 
     @ui.page("/", response_timeout=_SECONDS_TO_OPEN)
     async def start() -> None:
-        _dress()
-        with ui.element("header").classes("top-bar"):
-            look.logo()
-            ui.space()
-            look.theme_menu()
-        with ui.element("div").classes("start"):
+        with _plain_page():
             await gallery(drafts, workers)
+
+    @ui.page(manual.ADDRESS + "/{page}")
+    def read(page: str) -> Response | None:
+        if not manual.has(page):
+            return PlainTextResponse("The manual has no such page.", 404)
+        with _plain_page():
+            manual.show(page)
+        return None
+
+    app.add_static_files(f"{manual.ADDRESS}/pictures", manual.FOLDER / "pictures")
 
     @ui.page("/open/{file:path}", response_timeout=_SECONDS_TO_OPEN)
     async def open_file(file: str) -> Response:
@@ -64,6 +69,17 @@ def add(drafts: Drafts, workers: Workers) -> None:
 def _dress() -> None:
     look.dress()
     ui.on_exception(lambda: tell(_UNEXPECTED))
+
+
+def _plain_page() -> ui.element:
+    """The space under a top bar that has no scenario in it."""
+    _dress()
+    with ui.element("header").classes("top-bar"):
+        look.logo()
+        ui.space()
+        manual.link("Manual", "workbench.md").classes("q-mr-sm")
+        look.theme_menu()
+    return ui.element("div").classes("start")
 
 
 def _editor_page(editor: Editor) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Awaitable
 
 from nicegui import ui
 
+from fairfight.workbench import manual
 from fairfight.workbench.editor import Editor
 from fairfight.workbench.files.faults import Fault
 from fairfight.workbench.text.box import TextBox
@@ -28,7 +29,10 @@ class TextTab:
             self._files.props('dense no-caps unelevated aria-label="File"').classes("text-files")
             self._holder = ui.element("div").classes("text-holder")
             self._faults = ui.element("div").classes("text-faults").props("role=status")
-            ui.label("Tab indents. To leave the text, press Esc and then Tab.").classes("text-hint")
+            with ui.element("div").classes("text-hint"):
+                ui.label("Tab indents. To leave the text, press Esc and then Tab.")
+                manual.link("Scenario keys", "scenarios.md")
+                manual.link("The rule language", "language.md")
         self._open(file)
         ui.on("dark", lambda event: self._set_dark(bool(event.args)))
         ui.run_javascript(_WATCH_DARK)
