@@ -81,7 +81,8 @@ def ambush() -> Findings:
 @row()
 def runs() -> Findings:
     for name in ("grouping_walkers", "grouping_star_destroyer"):
-        ours, before = in_turn(*(command("run", name, "--json", tree=t) for t in (now(), old())))
+        commands = (command("run", name, "--json", tree=tree) for tree in (now(), old()))
+        ours, before = in_turn(*commands, repeats=3)
         agree(name, chances(ours), chances(before), four_errors(MILLION))
         yield against_old(f"`run {name}`", ours, before, 2)
 
