@@ -95,6 +95,8 @@ def test_units_are_added_renamed_copied_moved_removed_and_brought_in(page, serve
     choose(page, "red, <b>Mk. II</b>", "Move up")
     choose(page, "red, troopers, rifle", "Copy")
     expect(box(page, "red, troopers, rifle 2: name")).to_be_focused()
+    page.wait_for_timeout(400)  # longer than a menu takes to fade
+    expect(box(page, "red, troopers, rifle 2: name")).to_be_focused()
     choose(page, "red, troopers, rifle", "Remove")
 
     box(page, "blue: paste or import units").click()

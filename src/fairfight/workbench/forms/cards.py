@@ -49,6 +49,8 @@ class CardView(FieldView):
                 self._more.props("flat dense icon-right=expand_more aria-expanded=false")
                 with icon_button("more_vert", "Copy, move or remove") as self._actions:
                     self._menu = ui.menu().on("before-show", self._fill_menu, [])
+                # Once closed it gives the focus back to its button, which must not undo a copy's.
+                self._menu.props("transition-duration=0")
             self._stats = FieldViews(partial(ValueView, form, "stat"), "form-stats")
             self._rest = FieldViews(build_row, "form-rows form-rest")
             self._parts = FieldViews(build_part, "form-parts")

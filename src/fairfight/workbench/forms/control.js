@@ -104,17 +104,19 @@ export default {
   },
   mounted() {
     addEventListener("collect-typing", this.offer);
-    if (this.focused) {
-      this.$refs.box.focus();
-      this.$refs.box.select();
-      this.$el.scrollIntoView({ block: "center" });
-    }
+    // A menu that closes in this same update gives the focus back to its button.
+    if (this.focused) setTimeout(this.takeFocus);
   },
   unmounted() {
     removeEventListener("collect-typing", this.offer);
     clearTimeout(this.timer);
   },
   methods: {
+    takeFocus() {
+      this.$refs.box?.focus();
+      this.$refs.box?.select();
+      this.$el.scrollIntoView({ block: "center" });
+    },
     restore() {
       clearTimeout(this.timer);
       this.typed = this.text;
