@@ -182,6 +182,7 @@ def _serve(pipe: Connection, stop: Event, server: int, root: Path, plugins: Sequ
 
     with suppress(EOFError, OSError):
         while request := pipe.recv_bytes():
+            reported = 0.0  # so that the last work's report does not hold back this one's first
             with Folder(root).confined():
                 pipe.send_bytes(_reply(request, progress))
 
