@@ -188,8 +188,9 @@ def _mark(ax: Axes, mark: charts.Mark, sideways: bool) -> Sequence[Artist]:
 def _note(ax: Axes, note: charts.Note, point: tuple[float, float]) -> None:
     shift = {"left": (-8, 0), "right": (8, 0), "above": (0, 5)}[note.side]
     backing = {"facecolor": WHITE, "alpha": 0.75, "linewidth": 0, "pad": 1}
+    cramped = note.side == "left" and _is_narrow(ax)  # it would run into the scale
     ax.annotate(
-        label(note.text, 62),
+        label(note.text, 62, 24) if cramped else label(note.text, 62),
         point,
         (shift[0], shift[1] + note.lift),
         textcoords="offset points",
