@@ -229,11 +229,7 @@ class Fair(Study):
 
         best = [min(run, key=remoteness) for run in scan.runs("pass")]
         found = [
-            Suggestion(
-                naming.set_to(base, keys, point.value),
-                f"{rate} becomes {scan.wins(point)}",
-                {keys: point.value},
-            )
+            naming.suggestion(base, {keys: point.value}, self._goal.side, scan.wins(point))
             for point in sorted(best, key=remoteness)
             if point.scenario.get(keys) != own
         ]

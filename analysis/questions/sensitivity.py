@@ -259,12 +259,9 @@ class Sensitivity(Study):
 
     def suggestions(self) -> list[Suggestion]:
         """Each step that surely changes something."""
-        names = self._base.side_names
         return [
-            Suggestion(
-                naming.set_to(self._base, stat.path, point.value),
-                f"{naming.rate(names[stat.side])} becomes {point.wins(stat.side)}",
-                {tuple(stat.path): point.value},
+            naming.suggestion(
+                self._base, {tuple(stat.path): point.value}, stat.side, point.wins(stat.side)
             )
             for stat, _, _, point, change, _ in self._steps
             if change.real

@@ -140,9 +140,8 @@ class Sweep(Study):
                     for axis, value in zip(self._along, values, strict=True)
                     if point.scenario.get(axis.keys) != base.get(axis.keys)
                 }
-                words = wording.listed(naming.set_to(base, *each) for each in changes.items())
-                effect = f"{naming.rate(base.side_names[0])} becomes {point.wins()}"
-                offered[words] = Suggestion(words, effect, changes)
+                suggestion = naming.suggestion(base, changes, 0, point.wins())
+                offered[suggestion.words] = suggestion
         return [each for each in offered.values() if each.changes]
 
     def _label(self, axis: Axis) -> str:

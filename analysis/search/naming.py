@@ -1,9 +1,12 @@
 """A PATH in the game's words, for the sentences that a designer will paste."""
 
 import re
+from collections.abc import Mapping
 
+from fairfight.analysis.answers.suggestion import Suggestion
 from fairfight.analysis.search import axes, rulebooks
 from fairfight.analysis.stats import wording
+from fairfight.engine.base.estimates import Estimate
 from fairfight.engine.base.wording import owned
 from fairfight.engine.contract.declarations import Keys
 from fairfight.engine.scenario.paths import join_path, split_path
@@ -71,6 +74,14 @@ def set_to(scenario: Scenario, keys: Keys, value: object) -> str:
     if isinstance(value, bool):
         return f"{spoken(scenario, keys)} switched {'on' if value else 'off'}"
     return f"{spoken(scenario, keys)} set to {wording.setting(value)}"
+
+
+def suggestion(
+    scenario: Scenario, changes: Mapping[Keys, object], side: int, wins: Estimate
+) -> Suggestion:
+    """Some new values, with the win rate that they were found to give a side."""
+    words = wording.listed(set_to(scenario, *each) for each in changes.items())
+    return Suggestion(words, f"{rate(scenario.side_names[side])} becomes {wins}", changes)
 
 
 def named(scenario: Scenario, path: str) -> str:

@@ -218,9 +218,8 @@ def _finding(lab: AuditLab, tried: list[OtherReading], usual: str, among: int) -
 
 
 def _suggestion(lab: AuditLab, tried: OtherReading) -> Suggestion:
-    keys = tuple(tried.reading.path)
-    effect = f"{naming.rate(lab.names[tried.side])} becomes {tried.variant.wins(tried.side)}"
-    return Suggestion(naming.set_to(lab.scenario, keys, tried.option), effect, {keys: tried.option})
+    changes = {tuple(tried.reading.path): tried.option}
+    return naming.suggestion(lab.scenario, changes, tried.side, tried.variant.wins(tried.side))
 
 
 def _outcome(lab: AuditLab, tried: OtherReading, joint: str = ",") -> str:
