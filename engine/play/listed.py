@@ -22,8 +22,7 @@ class ListedBattles:
 
     def tally(self, tally: Tally, number: int, final: bool, weights: Weights) -> None:
         """Add the battles as they stand after a round; with `final`, those that stopped there."""
-        self._scorer.survival.tally_round(tally, number, final, self._ids, weights)
-        self._scorer.individuals.tally_round(tally, number, final, self._ids, weights)
+        self._scorer.tally_standing(tally, number, final, self._ids, weights)
         sums = np.asarray(self._by_strength @ weights)
         found = np.flatnonzero(sums)
         for place, weight in zip(found.tolist(), sums[found].tolist(), strict=True):

@@ -107,6 +107,13 @@ class Scorer:
         cause = self._causes.values[fate - UNDECIDED] if fate >= UNDECIDED else ""
         return Ending(min(fate, UNDECIDED), rounds, opener, cause)
 
+    def tally_standing(
+        self, tally: Tally, number: int, final: bool, ids: Ids, weights: Weights | None = None
+    ) -> None:
+        """Add who stands or is wiped out after a round; with `final`, where battles stopped."""
+        self.survival.tally_round(tally, number, final, ids, weights)
+        self.individuals.tally_round(tally, number, final, ids, weights)
+
     def tally_aftermath(
         self,
         tally: Tally,

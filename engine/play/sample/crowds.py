@@ -184,8 +184,7 @@ class Crowds:
 
     def _tally_round(self, tally: Tally, number: int, final: bool, battles: Branches) -> None:
         ids, counts = battles.states, battles.chances
-        self.scorer.survival.tally_round(tally, number, final, ids, counts)
-        self.scorer.individuals.tally_round(tally, number, final, ids, counts)
+        self.scorer.tally_standing(tally, number, final, ids, counts)
         for force, strengths in self.scorer.strengths.each(ids).items():
             found, sums = totals(strengths, counts)
             for strength, count in zip(found.tolist(), sums.tolist(), strict=True):

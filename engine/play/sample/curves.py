@@ -21,8 +21,7 @@ class Curves:
         """Add trials as they stand after a round; with `final`, those that stopped there."""
         if not self._scorer.detail:
             return
-        self._scorer.survival.tally_round(self._tally, number, final, ids)
-        self._scorer.individuals.tally_round(self._tally, number, final, ids)
+        self._scorer.tally_standing(self._tally, number, final, ids)
         if ids.shape[1] < FEW:
             self._waiting.append((number, final, ids))
             if len(self._waiting) >= _MOST_WAITING:

@@ -57,9 +57,8 @@ class Lineups:
         self.stages = list(dict.fromkeys(each for some in self.rounds.values() for each in some))
         self._takes_part, self._updated = cache(_takes_part), cache(_updated)
         self._is_gone = cache(self._plays_no_part)
-        self.gone: dict[
-            int, int
-        ] = {}  # for each unit's row, one of the states that GONE stands for
+        # For each unit's row, one of the states that GONE stands for.
+        self.gone: dict[int, int] = {}
         self.sides = Space(), Space()
         for side, rows in zip(self.sides, tables.sides, strict=True):
             side.id(tuple(tables.start[rows, 0].tolist()))

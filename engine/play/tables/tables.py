@@ -323,10 +323,8 @@ class Tables:
                 self.seconds_filling += time.perf_counter() - began
                 return entries
 
-            grid, name = (
-                NumberGrid(spaces, fill, allowance=self.allowance),
-                (function_of(rule), use),
-            )
+            grid = NumberGrid(spaces, fill, allowance=self.allowance)
+            name = function_of(rule), use
             if earlier := self._earlier.pop(name, None):
                 outdated = self._caller.outdated(earlier[1], dependence)
                 if outdated is not None:
