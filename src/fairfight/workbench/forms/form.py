@@ -126,11 +126,10 @@ class Form:
             now = self.editor.now
             if now.faults or now.scenario is None:
                 raise InputError(_FAULTY)
-            if now.scenario is self._scenario and self._find(field.keys) is None:
-                fresh = None if field.is_written else field  # a ready clause that it lacks
-            else:
-                root = self.root if now.scenario is self._scenario else None
-                fresh = (root or describe(now.scenario, now.texts)).find(field.keys)
+            if now.scenario is not self._scenario:
+                fresh = describe(now.scenario, now.texts).find(field.keys)
+            elif (fresh := self._find(field.keys)) is None and not field.is_written:
+                fresh = field  # a ready clause that the scenario lacks
             if fresh is None or fresh.value != field.value:
                 raise InputError(_OVERTAKEN)
             work(fresh)
