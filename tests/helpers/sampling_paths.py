@@ -8,6 +8,7 @@ from fairfight.engine.play.exact.chain import Chain
 from fairfight.engine.play.sample.sampler import Sampler
 from fairfight.engine.play.scorer import Scorer
 from fairfight.engine.play.tables.tables import Tables
+from fairfight.engine.play.tally import Force
 
 SIGMAS = 4.5
 
@@ -28,3 +29,16 @@ def assert_shares(found, exact, trials):
         chance = min(exact.get(key, 0), 1)
         allowed = SIGMAS * sqrt(chance * (1 - chance) / trials) + 2 / trials * (chance > 0)
         assert abs(found.get(key, 0) / trials - chance) <= allowed + 1e-12, key
+
+
+def assert_like_exact(sampled, exact, trials, figure):
+    """Endings, curves, survivors, and each side's mean of one of the ruleset's figures."""
+    assert_shares(sampled.endings, exact.endings, trials)
+    for force in exact.strengths:
+        for found, expected in zip(sampled.curve(force), exact.curve(force), strict=False):
+            assert_shares(found, expected, trials)
+        assert_shares(sampled.survivors(force), exact.survivors(force), trials)
+    for side in (0, 1):
+        mean, square = (exact.figures[Force(side), figure, n] for n in (1, 2))
+        found = sampled.figures[Force(side), figure, 1] / trials
+        assert abs(found - mean) <= SIGMAS * sqrt((square - mean**2) / trials)

@@ -1,11 +1,9 @@
 """Focus fire, turn by turn and by lineups, against solving the same battles."""
 
-from math import sqrt
-
 import numpy as np
 import pytest
 from helpers.brawl import Brawl, Brawler
-from helpers.sampling_paths import assert_shares
+from helpers.sampling_paths import assert_like_exact
 
 from fairfight.engine.play.run import play
 from fairfight.engine.play.sample import sampler
@@ -132,15 +130,7 @@ def by_lineups(monkeypatch):
 def assert_like_solving(battle, played):
     exact = play(battle, max_rounds=played.max_rounds, method="exact").tally
     sampled = played.play(TRIALS, np.random.default_rng(1))
-    assert_shares(sampled.endings, exact.endings, TRIALS)
-    for force in exact.strengths:
-        for found, expected in zip(sampled.curve(force), exact.curve(force), strict=False):
-            assert_shares(found, expected, TRIALS)
-        assert_shares(sampled.survivors(force), exact.survivors(force), TRIALS)
-    for side in (0, 1):
-        mean, square = (exact.figures[Force(side), "scars", n] for n in (1, 2))
-        found = sampled.figures[Force(side), "scars", 1] / TRIALS
-        assert abs(found - mean) <= 4.5 * sqrt((square - mean**2) / TRIALS)
+    assert_like_exact(sampled, exact, TRIALS, "scars")
     return sampled
 
 

@@ -2,11 +2,15 @@
 
 from collections import Counter
 from itertools import islice
-from math import sqrt
 
 import pytest
 from helpers.brawl import HIT, Brawl, Brawler, ScarredBrawl, brute_force, weakest
-from helpers.sampling_paths import SIGMAS, assert_shares, step_by_step, whole_rounds
+from helpers.sampling_paths import (
+    assert_like_exact,
+    assert_shares,
+    step_by_step,
+    whole_rounds,
+)
 
 from fairfight.engine.play.replay import stories
 from fairfight.engine.play.run import play
@@ -43,15 +47,7 @@ def test_solving_matches_brute_force(solved):
 def test_sampling_matches_solving(solved, path):
     brawl, exact = solved
     sampled = path(brawl, ROUNDS, TRIALS)
-    assert_shares(sampled.endings, exact.endings, TRIALS)
-    for force in exact.strengths:
-        for found, expected in zip(sampled.curve(force), exact.curve(force), strict=False):
-            assert_shares(found, expected, TRIALS)
-        assert_shares(sampled.survivors(force), exact.survivors(force), TRIALS)
-    for side in (0, 1):
-        mean, square = (exact.figures[Force(side), "left if winning", n] for n in (1, 2))
-        found = sampled.figures[Force(side), "left if winning", 1] / TRIALS
-        assert abs(found - mean) <= SIGMAS * sqrt((square - mean**2) / TRIALS)
+    assert_like_exact(sampled, exact, TRIALS, "left if winning")
     assert sampled.events[HIT[0]] / TRIALS == pytest.approx(exact.events[HIT[0]], rel=0.01)
 
 
